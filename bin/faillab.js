@@ -1,0 +1,2 @@
+#!/usr/bin/env node
+await import(new URL('../dist/engine/cli.js', import.meta.url).href);

@@ -1,0 +1,60 @@
+import { z } from 'zod';
+import { FORMAT_VERSION, modeSchema, ownerSchema, type Mode, type Run } from './run.ts';
+import { reproduces } from './signature.ts';
+import { wilson } from './statistics.ts';
+
+export const campaignManifestSchema = z.object({
+  format: z.literal(FORMAT_VERSION),
+  id: z.string(),
+  createdAt: z.iso.datetime(),
+  mode: modeSchema,
+  source: z.string().nullable(),
+  tasks: z.array(z.string()),
+  /** The id of every planned run, in order. One that never started has no folder. */
+  runs: z.array(z.string()),
+  owner: ownerSchema,
+  ended: z.boolean(),
+});
+export type CampaignManifest = z.infer<typeof campaignManifestSchema>;
+
+export interface Campaign {
+  id: string;
+  mode: Mode;
+  /** The runs that have ended. */
+  runs: Run[];
+  /** Runs that say something of the agent: not `invalid`, and not `interrupted`. */
+  valid: number;
+  passed: number;
+  reproduced: number;
+  /** Wilson 95% of reproduced / valid, or of passed / valid without a source run. */
+  interval: [number, number];
+  createdAt: string;
+  source: string | null;
+  tasks: string[];
+  planned: number;
+  running: boolean;
+  /** The ids of the runs that `reproduced` counts. */
+  reproducedBy: string[];
+}
+
+export function toCampaign(manifest: CampaignManifest, runs: Run[], source: Run | undefined): Campaign {
+  const { id, mode, createdAt, tasks } = manifest;
+  const valid = runs.filter(({ outcome }) => outcome !== 'invalid' && outcome !== 'interrupted');
+  const passed = valid.filter(({ outcome }) => outcome === 'passed').length;
+  const reproducedBy = source ? valid.filter((run) => reproduces(source, run, mode)).map((run) => run.id) : [];
+  return {
+    id,
+    mode,
+    runs,
+    valid: valid.length,
+    passed,
+    reproduced: reproducedBy.length,
+    interval: wilson(manifest.source ? reproducedBy.length : passed, valid.length),
+    createdAt,
+    source: manifest.source,
+    tasks,
+    planned: manifest.runs.length,
+    running: !manifest.ended,
+    reproducedBy,
+  };
+}

@@ -1,0 +1,80 @@
+import { z } from 'zod';
+
+/** YAML reads `text: 42` as a number; whoever wrote it meant the characters. */
+export const textSchema = z.union([z.string(), z.number(), z.boolean()], { error: 'expected text' }).transform(String);
+const nonEmptyText = textSchema.pipe(z.string().min(1, 'must not be empty'));
+
+/** A program and its arguments, or one line for the system's shell. */
+export const commandSchema = z.union([z.string().min(1), z.array(textSchema).min(1)], {
+  error: 'expected a list such as [program, argument], or one line for the shell',
+});
+export type Command = z.infer<typeof commandSchema>;
+
+export const elementQuerySchema = z
+  .strictObject({
+    role: nonEmptyText.optional(),
+    name: textSchema.optional(),
+    selector: nonEmptyText.optional(),
+    value: textSchema.optional(),
+    checked: z.boolean().optional(),
+    disabled: z.boolean().optional(),
+    focused: z.boolean().optional(),
+    selected: z.boolean().optional(),
+    expanded: z.boolean().optional(),
+    count: z.number().int().nonnegative().optional(),
+  })
+  .refine((query) => (query.role ?? query.name ?? query.selector) !== undefined, 'give a role, a name or a selector');
+export type ElementQuery = z.infer<typeof elementQuerySchema>;
+
+export type Check =
+  | { text: string }
+  | { element: ElementQuery }
+  | { url: string }
+  | { js: string }
+  | { command: Command; contains?: string }
+  | { all: Check[] }
+  | { any: Check[] }
+  | { not: Check };
+
+// Chosen by key, not by a union, so that an error speaks of the kind of check that was written.
+export const checkSchema: z.ZodType<Check> = z.unknown().transform((value, context) => {
+  const keys = typeof value === 'object' && value !== null ? Object.keys(value) : [];
+  const schema = keys.map((key) => checkKinds.get(key)).find((kind) => kind !== undefined);
+  if (!schema) {
+    const found = keys[0] === undefined ? 'this is not a check' : `"${keys[0]}" is not a kind of check`;
+    context.addIssue({ code: 'custom', message: `${found}; use one of ${[...checkKinds.keys()].join(', ')}` });
+    return z.NEVER;
+  }
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  for (const issue of result.error.issues) context.addIssue({ ...issue });
+  return z.NEVER;
+});
+
+const someChecks = z.array(checkSchema).min(1, 'give at least one check');
+const checkKinds = new Map<string, z.ZodType<Check>>([
+  ['text', z.strictObject({ text: nonEmptyText })],
+  ['element', z.strictObject({ element: elementQuerySchema })],
+  ['url', z.strictObject({ url: nonEmptyText })],
+  ['js', z.strictObject({ js: nonEmptyText })],
+  ['command', z.strictObject({ command: commandSchema, contains: nonEmptyText.optional() })],
+  ['all', z.strictObject({ all: someChecks })],
+  ['any', z.strictObject({ any: someChecks })],
+  ['not', z.strictObject({ not: checkSchema })],
+]);
+
+export const checkResultSchema = z.object({
+  /** The check, in words. */
+  check: z.string(),
+  ok: z.boolean(),
+  /** What it saw, for a person to read. */
+  saw: z.string(),
+  /** The part of that which two runs can be compared on: no clocks, ports or surrounding text. */
+  state: z.string(),
+  /** It could not be evaluated, so it does not hold, and neither does its negation. */
+  error: z.boolean().optional(),
+  get parts() {
+    return z.array(checkResultSchema).optional();
+  },
+});
+export type CheckResult = z.infer<typeof checkResultSchema>;

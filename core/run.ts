@@ -1,0 +1,146 @@
+import { z } from 'zod';
+import { stopReasonSchema } from './events.ts';
+import { checkResultSchema } from './oracle.ts';
+import { taskSchema } from './task.ts';
+import { patternIdSchema, type PatternId } from './taxonomy.ts';
+import type { SurfaceKind } from './ui.ts';
+
+/** The version of everything that a lab stores. */
+export const FORMAT_VERSION = 1;
+
+export const outcomeSchema = z.enum([
+  'passed',
+  'failed',
+  'timeout',
+  'crashed',
+  'handed-off',
+  'refused',
+  'unjudged',
+  'interrupted',
+  'invalid',
+]);
+export type Outcome = z.infer<typeof outcomeSchema>;
+
+export const modeSchema = z.enum(['actions', 'cassette', 'live']);
+export type Mode = z.infer<typeof modeSchema>;
+
+const namedElement = z.object({ role: z.string(), name: z.string() });
+
+export const findingSchema = z.object({
+  pattern: patternIdSchema,
+  step: z.number(),
+  message: z.string(),
+  /** The ids of the events that show it. */
+  evidence: z.array(z.number()),
+  confidence: z.number().min(0).max(1),
+  /** What it is about, such as an element or a tool, in words that stay the same from run to run. */
+  target: z.string().optional(),
+});
+export type Finding = z.infer<typeof findingSchema>;
+
+/** How the agent signed off. */
+export const claimSchema = z.object({
+  kind: z.enum(['success', 'failure', 'refused', 'handed-off']),
+  text: z.string(),
+  /** The id of the event that it was read from. */
+  event: z.number(),
+});
+export type Claim = z.infer<typeof claimSchema>;
+
+export const actionSummarySchema = z.object({
+  type: z.string(),
+  text: z.string().optional(),
+  target: namedElement.optional(),
+});
+export type ActionSummary = z.infer<typeof actionSummarySchema>;
+
+/** What a run came to. All of it follows from the events; it is stored so that listing runs need not read them. */
+export const resultSchema = z.object({
+  outcome: outcomeSchema,
+  silent: z.boolean(),
+  durationMs: z.number(),
+  primary: patternIdSchema.nullable(),
+  /** The primary finding comes first. */
+  findings: z.array(findingSchema),
+  /** Slips that the agent's tools caught and reported. */
+  notes: z.array(findingSchema),
+  actions: z.array(actionSummarySchema),
+  steps: z.number(),
+  modelCalls: z.number(),
+  claim: claimSchema.nullable(),
+  exit: z
+    .object({ code: z.number().nullable(), signal: z.string().nullable(), stoppedBy: stopReasonSchema.optional() })
+    .nullable(),
+  checks: z.array(checkResultSchema),
+  /** Why the run is `invalid`. */
+  problem: z.string().nullable(),
+  /** Captures that are missing, and why. */
+  warnings: z.array(z.string()),
+  /** Where a replay first parted from its source, once for each way in which it did. */
+  divergences: z.array(z.object({ step: z.number(), what: z.string(), message: z.string() })),
+});
+export type Result = z.infer<typeof resultSchema>;
+
+export const agentSchema = z.object({
+  /** As given, before placeholders are replaced. */
+  command: z.array(z.string()).min(1),
+  cwd: z.string(),
+  git: z.object({ commit: z.string(), dirty: z.boolean() }).optional(),
+});
+export type AgentCommand = z.infer<typeof agentSchema>;
+
+/** The process that is writing a run or a campaign. Once it is gone, what it left unfinished was interrupted. */
+export const ownerSchema = z.object({ host: z.string(), pid: z.number(), started: z.string().optional() });
+export type Owner = z.infer<typeof ownerSchema>;
+
+export const manifestSchema = z.object({
+  format: z.literal(FORMAT_VERSION),
+  id: z.string(),
+  /** The origin of the run's clock. */
+  createdAt: z.iso.datetime(),
+  task: taskSchema,
+  taskFile: z.string(),
+  /** What the agent was told, which a page may have made up. */
+  instruction: z.string(),
+  /** Where the run began: for a served folder, this holds the port. */
+  startUrl: z.string().optional(),
+  seed: z.number(),
+  mode: modeSchema,
+  source: z.string().nullable(),
+  campaign: z.string().nullable(),
+  agent: agentSchema.nullable(),
+  /** The `--upstream` that was given, less any credentials. */
+  upstream: z.string().optional(),
+  timeoutMs: z.number(),
+  maxSteps: z.number().optional(),
+  versions: z.record(z.string(), z.string()),
+  owner: ownerSchema,
+  /** Absent while the run goes on. */
+  result: resultSchema.optional(),
+});
+export type Manifest = z.infer<typeof manifestSchema>;
+
+/** A finished run, as the CLI and the API give it. */
+export interface Run extends Result {
+  id: string;
+  task: string;
+  surface: SurfaceKind;
+  primary: PatternId | null;
+  /** An absolute path. */
+  video: string | null;
+  createdAt: string;
+  instruction: string;
+  seed: number;
+  mode: Mode;
+  source: string | null;
+  campaign: string | null;
+  agent: AgentCommand | null;
+  timeoutMs: number;
+  versions: Record<string, string>;
+}
+
+export function toRun(manifest: Manifest, result: Result, video: string | null): Run {
+  const { id, task, createdAt, instruction, seed, mode, source, campaign, agent, timeoutMs, versions } = manifest;
+  const setting = { createdAt, instruction, seed, mode, source, campaign, agent, timeoutMs, versions };
+  return { id, task: task.id, surface: task.surface, ...result, video, ...setting };
+}

@@ -1,0 +1,25 @@
+import type { CheckResult } from './oracle.ts';
+import type { Mode, Result } from './run.ts';
+
+/** Whether a replay ended as its source did, and for the same reason. */
+export function reproduces(source: Result, replay: Result, mode: Mode): boolean {
+  if (replay.outcome === 'invalid' || replay.outcome === 'interrupted') return false;
+  const signature = mode === 'actions' ? screenSignature : fullSignature;
+  return signature(source) === signature(replay);
+}
+
+function fullSignature({ outcome, checks, primary, findings }: Result): string {
+  return JSON.stringify([outcome, failing(checks), primary, primary && findings[0]?.target]);
+}
+
+/** An `actions` replay has no agent to time out, crash or be diagnosed. */
+function screenSignature({ checks, actions }: Result): string {
+  return JSON.stringify([
+    checks.map(({ ok, state }) => [ok, state]),
+    actions.map(({ type, target }) => [type, target?.role, target?.name]),
+  ]);
+}
+
+function failing(checks: CheckResult[]): unknown[] {
+  return checks.filter(({ ok }) => !ok).map(({ check, parts }) => [check, failing(parts ?? [])]);
+}

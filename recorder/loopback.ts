@@ -1,0 +1,35 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import type { IncomingMessage, Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+
+export const LOOPBACK = '127.0.0.1';
+const LOCAL_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
+
+/** Resolves to the port. */
+export async function listenOnLoopback(server: Server, port = 0): Promise<number> {
+  server.listen(port, LOOPBACK);
+  await once(server, 'listening');
+  return (server.address() as AddressInfo).port;
+}
+
+export async function closeServer(server: Server): Promise<void> {
+  const closed = new Promise((resolve) => server.close(resolve));
+  server.closeAllConnections();
+  await closed;
+}
+
+export function newSecret(): string {
+  return randomBytes(16).toString('hex');
+}
+
+/** False for a name that some other party has pointed at this machine. Any port will do: tunnels change it. */
+export function hasLocalHost({ headers }: IncomingMessage): boolean {
+  return LOCAL_HOST.test(headers.host ?? '');
+}
+
+/** Whether a request came from a local program or the listener's own page, and not from another origin's page. */
+export function isOwnRequest(request: IncomingMessage): boolean {
+  const { origin, host } = request.headers;
+  return hasLocalHost(request) && (origin === undefined || origin === `http://${host}`);
+}

@@ -1,0 +1,173 @@
+import { randomBytes } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import envPaths from 'env-paths';
+import type { z } from 'zod';
+import { campaignManifestSchema, type CampaignManifest } from '../../core/campaign.ts';
+import { codeOf, InputError, LabFault, messageOf } from '../../core/errors.ts';
+import { eventSchema, type RunEvent } from '../../core/events.ts';
+import { promptSchema } from '../../core/model.ts';
+import type { Recording } from '../../core/recording.ts';
+import { FORMAT_VERSION, manifestSchema, type Manifest } from '../../core/run.ts';
+import { uiNodeSchema } from '../../core/ui.ts';
+import { writeAtomically } from './atomic-write.ts';
+import { BlobStore } from './blobs.ts';
+import { describeWriteError, EVENTS_FILE, MANIFEST_FILE, RESERVE_FILE, RunWriter } from './run-writer.ts';
+
+export const VIDEO_FILE = 'video.mp4';
+const ID = /^[\w-]+$/;
+
+export function labFolder(given?: string): string {
+  return path.resolve(given ?? (process.env.FAILLAB_DIR || envPaths('failure-lab', { suffix: '' }).data));
+}
+
+export function newId(): string {
+  return randomBytes(5)
+    .toString('hex')
+    .replace(/^\d/, (digit) => 'abcdefabcd'.charAt(Number(digit)));
+}
+
+/** A folder of runs, campaigns and blobs. Opening one writes nothing. */
+export class Lab {
+  readonly folder: string;
+  readonly runsFolder: string;
+  readonly campaignsFolder: string;
+  readonly blobs: BlobStore;
+
+  constructor(folder: string) {
+    if (isFile(folder)) throw new InputError(`${folder} is a file. A lab is a folder: name one with --dir.`);
+    this.folder = folder;
+    this.runsFolder = path.join(folder, 'runs');
+    this.campaignsFolder = path.join(folder, 'campaigns');
+    this.blobs = new BlobStore(path.join(folder, 'blobs'));
+  }
+
+  createRun(manifest: Omit<Manifest, 'createdAt'>): RunWriter {
+    return new RunWriter(this.runFolder(manifest.id), this.blobs, manifest);
+  }
+
+  runIds(): string[] {
+    return namesIn(this.runsFolder).filter((name) => ID.test(name));
+  }
+
+  campaignIds(): string[] {
+    return namesIn(this.campaignsFolder).flatMap((name) => /^([\w-]+)\.json$/.exec(name)?.[1] ?? []);
+  }
+
+  /** Undefined where there is no such run; an `InputError` where it is damaged or too new. */
+  manifest(id: string): Manifest | undefined {
+    return readVersioned(path.join(this.runFolder(id), MANIFEST_FILE), manifestSchema);
+  }
+
+  /** For a run whose writer is gone. */
+  saveManifest(manifest: Manifest): void {
+    const folder = this.runFolder(manifest.id);
+    fs.rmSync(path.join(folder, RESERVE_FILE), { force: true });
+    writeAtomically(path.join(folder, MANIFEST_FILE), JSON.stringify(manifest, null, 2));
+  }
+
+  campaign(id: string): CampaignManifest | undefined {
+    return readVersioned(this.campaignFile(id), campaignManifestSchema);
+  }
+
+  saveCampaign(campaign: CampaignManifest): void {
+    try {
+      fs.mkdirSync(this.campaignsFolder, { recursive: true });
+      writeAtomically(this.campaignFile(campaign.id), JSON.stringify(campaign, null, 2));
+    } catch (error) {
+      throw new LabFault(describeWriteError(error, this.folder));
+    }
+  }
+
+  /** A last line that was cut off is dropped. Any other that does not read becomes a `capture.missing`. */
+  events(id: string): RunEvent[] {
+    const lines = (readIfThere(path.join(this.runFolder(id), EVENTS_FILE)) ?? '').split('\n');
+    const events: RunEvent[] = [];
+    lines.forEach((line, index) => {
+      const event = parseJson(line, eventSchema);
+      if (event) events.push(event);
+      else if (line.trim() && index < lines.length - 1) {
+        const { id = 0, t = 0 } = events.at(-1) ?? {};
+        const reason = `line ${index + 1} of ${EVENTS_FILE} is damaged`;
+        events.push({ id: id + 1, t, type: 'capture.missing', what: 'an event', reason });
+      }
+    });
+    return events;
+  }
+
+  recording(instruction: string, events: readonly RunEvent[]): Recording {
+    const read = <T>(blob: string | undefined, schema: z.ZodType<T>): T | undefined =>
+      blob === undefined ? undefined : parseJson(this.blobs.get(blob)?.toString() ?? '', schema);
+    return {
+      instruction,
+      events,
+      prompt: (request) => read(request.prompt, promptSchema),
+      tree: (snapshot) => read(snapshot.tree, uiNodeSchema),
+    };
+  }
+
+  video(id: string): string | null {
+    const file = path.join(this.runFolder(id), VIDEO_FILE);
+    return fs.statSync(file, { throwIfNoEntry: false })?.size ? file : null;
+  }
+
+  private runFolder(id: string): string {
+    return path.join(this.runsFolder, checked(id));
+  }
+
+  private campaignFile(id: string): string {
+    return path.join(this.campaignsFolder, `${checked(id)}.json`);
+  }
+}
+
+function checked(id: string): string {
+  if (!ID.test(id)) throw new InputError(`"${id}" is not an id. \`faillab list\` shows the runs' ids.`);
+  return id;
+}
+
+function isFile(file: string): boolean {
+  return fs.existsSync(file) && !fs.statSync(file).isDirectory();
+}
+
+function namesIn(folder: string): string[] {
+  return fs.existsSync(folder) ? fs.readdirSync(folder) : [];
+}
+
+function readIfThere(file: string): string | undefined {
+  try {
+    return fs.readFileSync(file, 'utf8').replace(/^\uFEFF/, '');
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
+    throw new InputError(`Cannot read ${file}: ${messageOf(error)}`);
+  }
+}
+
+function parseJson<T>(text: string, schema: z.ZodType<T>): T | undefined {
+  try {
+    return schema.safeParse(JSON.parse(text)).data;
+  } catch {
+    return undefined;
+  }
+}
+
+function readVersioned<T>(file: string, schema: z.ZodType<T>): T | undefined {
+  const text = readIfThere(file);
+  if (text === undefined) return undefined;
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    throw new InputError(`${file} is damaged: ${messageOf(error)}. Restore it from a copy.`);
+  }
+  const format = typeof value === 'object' && value !== null && 'format' in value ? value.format : undefined;
+  if (typeof format === 'number' && format > FORMAT_VERSION) {
+    throw new InputError(
+      `${file} has format ${format}, and this Failure Lab reads up to ${FORMAT_VERSION}. Update it.`,
+    );
+  }
+  const { data, error } = schema.safeParse(value);
+  const issue = error?.issues[0];
+  if (issue)
+    throw new InputError(`${file} is damaged at ${issue.path.join('.')}: ${issue.message}. Restore it from a copy.`);
+  return data;
+}

@@ -1,0 +1,59 @@
+import { actionsOf, summarizeAction } from '../core/actions.ts';
+import { ofType, type EventOf } from '../core/events.ts';
+import type { Recording } from '../core/recording.ts';
+import type { Claim, Outcome, Result } from '../core/run.ts';
+import { stepsOf } from '../core/steps.ts';
+import { readClaim } from '../diagnosis/claim.ts';
+import { diagnose } from '../diagnosis/diagnose.ts';
+
+/** What a run came to, from its events alone. `cutShort`: the lab was stopped or killed before it was done. */
+export function conclude(recording: Recording, cutShort: boolean): Result {
+  const { events } = recording;
+  const start = ofType(events, 'agent.start')[0];
+  const exit = ofType(events, 'agent.exit')[0];
+  const oracle = ofType(events, 'oracle').at(-1);
+  const problem = ofType(events, 'lab.fault')[0]?.message ?? null;
+  const claim = readClaim(recording);
+  const outcome = problem === null ? outcomeOf(cutShort, exit, oracle, claim) : 'invalid';
+  const hadAgent = start?.replayer !== true;
+  const { findings, notes } = diagnose(recording);
+  const steps = stepsOf(events);
+  const divergences = ofType(events, 'replay.divergence');
+  const ended = exit?.t ?? events.reduce((latest, { t }) => Math.max(latest, t), 0);
+  return {
+    outcome,
+    silent: outcome === 'failed' && hadAgent && claim?.kind !== 'failure',
+    durationMs: start ? Math.round(ended - start.t) : 0,
+    primary: outcome === 'passed' || outcome === 'invalid' ? null : (findings[0]?.pattern ?? null),
+    findings,
+    notes,
+    actions: actionsOf(events).map(summarizeAction),
+    steps: steps.length,
+    modelCalls: steps.filter((step) => step.request).length,
+    claim,
+    exit: exit ? { code: exit.code, signal: exit.signal, ...(exit.stoppedBy && { stoppedBy: exit.stoppedBy }) } : null,
+    checks: oracle?.checks ?? [],
+    problem,
+    warnings: [...new Set(ofType(events, 'capture.missing').map(({ what, reason }) => `Missing ${what}: ${reason}`))],
+    divergences: [...new Set(divergences.map(({ what }) => what))].flatMap((kind) =>
+      divergences
+        .filter(({ what }) => what === kind)
+        .slice(0, 1)
+        .map(({ step, what, message }) => ({ step, what, message })),
+    ),
+  };
+}
+
+function outcomeOf(
+  cutShort: boolean,
+  exit: EventOf<'agent.exit'> | undefined,
+  oracle: EventOf<'oracle'> | undefined,
+  claim: Claim | null,
+): Outcome {
+  if (cutShort || !exit || exit.stoppedBy === 'interrupt') return 'interrupted';
+  if (exit.stoppedBy === 'timeout' || exit.stoppedBy === 'step-limit') return 'timeout';
+  if (oracle?.passed) return 'passed';
+  if (claim?.kind === 'refused' || claim?.kind === 'handed-off') return claim.kind;
+  if (exit.code !== 0) return 'crashed';
+  return oracle ? 'failed' : 'unjudged';
+}

@@ -1,0 +1,23 @@
+import { defineConfig } from 'vitest/config';
+
+// The limits only catch hangs: these tests start real browsers, and none of them measures speed.
+const limits = { testTimeout: 180_000, hookTimeout: 120_000, expect: { poll: { timeout: 60_000 } } };
+
+export default defineConfig({
+  test: {
+    maxWorkers: 2,
+    projects: [
+      { test: { name: 'product', include: ['test/**/*.test.ts'], exclude: ['test/agents/**'], ...limits } },
+      {
+        test: {
+          name: 'agents',
+          include: ['test/agents/**/*.test.ts'],
+          ...limits,
+          fileParallelism: false,
+          testTimeout: 1_200_000,
+          hookTimeout: 900_000,
+        },
+      },
+    ],
+  },
+});
