@@ -1,0 +1,72 @@
+import fs from 'node:fs';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import path from 'node:path';
+import send from 'send';
+import { InputError, messageOf } from '../core/errors.ts';
+import { inPackage } from '../recorder/package-root.ts';
+import type { Catalog } from '../replay/catalog.ts';
+import type { Api, ApiError, StreamName } from './api.ts';
+import type { ChangeFeed } from './changes.ts';
+import { APP_POLICY, STAGE_POLICY } from './policies.ts';
+import { NotFound, queriesOf } from './queries.ts';
+
+/** `route` is the path after the secret. */
+export type Handler = (route: string, request: IncomingMessage, response: ServerResponse) => Promise<void> | void;
+
+export function routesOf(catalog: Catalog, feed: ChangeFeed): Handler {
+  const api = queriesOf(catalog);
+  const endpoints: Record<keyof Api | StreamName, Handler> = {
+    library: (_id, _request, response) => sendJson(response, 200, api.library()),
+    run: (id, _request, response) => sendJson(response, 200, api.run(id)),
+    campaign: (id, _request, response) => sendJson(response, 200, api.campaign(id)),
+    changes: (_id, request, response) => feed.add(request, response),
+    blob: (id, _request, response) => {
+      const content = catalog.lab.blobs.get(id);
+      if (!content) throw new NotFound(`Blob ${id.slice(0, 12)} is missing from the lab, or damaged.`);
+      response.writeHead(200, {
+        'content-type': 'application/octet-stream',
+        'content-disposition': 'attachment',
+        'content-length': content.length,
+      });
+      response.end(content);
+    },
+    video: (id, request, response) => {
+      const file = catalog.lab.video(id);
+      if (!file) throw new NotFound(`Run ${id} has no video.`);
+      send(request, path.basename(file), { root: path.dirname(file) }).pipe(response);
+    },
+  };
+
+  return async (route, request, response) => {
+    try {
+      const [first, name = '', ...id] = route.split('/');
+      if (first !== 'api') return sendRenderer(route, request, response);
+      if (!Object.hasOwn(endpoints, name)) throw new NotFound(`The API has no "${name}".`);
+      await endpoints[name as keyof typeof endpoints](id.join('/'), request, response);
+    } catch (error) {
+      const status = error instanceof NotFound ? 404 : error instanceof InputError ? 422 : 500;
+      if (response.headersSent) response.destroy();
+      else sendError(response, status, messageOf(error));
+    }
+  };
+}
+
+export function sendError(response: ServerResponse, status: number, error: string): void {
+  sendJson(response, status, { error } satisfies ApiError);
+}
+
+function sendJson(response: ServerResponse, status: number, body: unknown): void {
+  const json = JSON.stringify(body);
+  response.writeHead(status, { 'content-type': 'application/json; charset=utf-8' }).end(json);
+}
+
+function sendRenderer(route: string, request: IncomingMessage, response: ServerResponse): void {
+  const root = inPackage('dist', 'renderer');
+  if (!fs.existsSync(root)) throw new NotFound('The app is not built. Run `npm run build`.');
+  send(request, `/${route}`, { root })
+    .on('headers', (_response: ServerResponse, file: string) => {
+      response.setHeader('content-security-policy', path.basename(file) === 'stage.html' ? STAGE_POLICY : APP_POLICY);
+    })
+    .on('directory', () => sendError(response, 404, 'There is no such page.'))
+    .pipe(response);
+}
