@@ -74,7 +74,9 @@ export async function startModelTap(options: ModelTapOptions): Promise<ModelTap>
       forward({ request, response, upstream, target: search ? `${path}?${search}` : path, log, connections });
     }
     // After the listeners that record a cut-off, so that waiting for this waits for them.
-    const closed = new Promise((resolve) => response.on('close', resolve)).then(() => inFlight.delete(closed));
+    const closed: Promise<boolean> = new Promise((resolve) => response.on('close', resolve)).then(() =>
+      inFlight.delete(closed),
+    );
     inFlight.add(closed);
   }
 
