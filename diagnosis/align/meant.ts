@@ -1,0 +1,121 @@
+import type { StepAction } from '../../core/steps.ts';
+import { contains, hasState, type Box, type Target } from '../../core/ui.ts';
+import type { Aim } from '../intent/intents.ts';
+import type { Listed } from './element-list.ts';
+import { lineage, type ScreenNode } from './screens.ts';
+
+/** The element that a call named. */
+export interface Meant {
+  ref?: string;
+  /** What it may be called, the likeliest first. */
+  names: string[];
+  id?: string;
+  /** `names` is a description, such as "the blue Send button". */
+  described?: boolean;
+  among?: Listed['among'];
+}
+
+export function meantBy({ ref, selector, words }: Aim, listed: (ref: string) => Listed | undefined): Meant | undefined {
+  const entry = ref === undefined ? undefined : listed(ref);
+  if (entry) return { ref, ...entry };
+  if (selector !== undefined) return fromSelector(selector.slice(0, 500));
+  if (ref !== undefined && !/^\d+$/.test(ref)) return { id: ref, names: words ? [words] : [], described: true };
+  return words === undefined ? undefined : { names: [words], described: true };
+}
+
+/** Only the selector's last part says which element it is. */
+function fromSelector(selector: string): Meant | undefined {
+  const text = /^text=["']?(.+?)["']?$/.exec(selector)?.[1];
+  if (text) return { names: [text] };
+  const last = selector.match(/(?:"[^"]*"|'[^']*'|\[[^\]]*\]|[^\s>+~/])+/g)?.at(-1) ?? '';
+  const id = /^[\w.-]*#([\w-]+)|\[@?id=["']?([\w-]+)/.exec(last)?.slice(1).find(Boolean);
+  const name = /(?:label|placeholder|title|alt|text\(\)|text|^role=\w+\[name)[=(,] ?["']([^"']+)/.exec(last)?.[1];
+  return (id ?? name) ? { id, names: name ? [name] : [] } : undefined;
+}
+
+function normal(name: string): string {
+  return name.toLowerCase().replace(/\s+/g, ' ').trim();
+}
+
+function answersTo(element: { name: string }, name: string): boolean {
+  const [own, wanted] = [normal(element.name), normal(name)];
+  const cutShort = /^(.{8,}?)(…|\.{3})$/.exec(wanted)?.[1];
+  return own !== '' && (own === wanted || (cutShort !== undefined && own.startsWith(cutShort)));
+}
+
+function mentions(text: string, name: string): boolean {
+  const spaced = (words: string): string => ` ${normal(words.replace(/[^\p{L}\p{N}]+/gu, ' '))} `;
+  return spaced(name).trim() !== '' && spaced(text).includes(spaced(name));
+}
+
+/** The nodes of a screen that the element may be. */
+export function locate({ id, names, described, among }: Meant, screen: ScreenNode[]): ScreenNode[] {
+  const byId = id === undefined ? [] : screen.filter((node) => node.id === id);
+  if (byId.length === 1) return byId;
+  for (const name of names) {
+    const named = screen.filter((node) => answersTo(node, name));
+    const controls = named.filter((node) => hasState(node, 'interactive'));
+    const nth = controls.length === among?.count && inReadingOrder(controls) ? controls[among.index] : undefined;
+    if (nth) return [nth];
+    if (named.length > 0) return [...controls, ...named.filter((node) => !hasState(node, 'interactive'))];
+  }
+  if (!described) return [];
+  return screen.filter((node) => hasState(node, 'interactive') && names.some((name) => mentions(name, node.name)));
+}
+
+/** Only then do an agent that lists by document order and one that lists by position agree on which is the nth. */
+function inReadingOrder(nodes: ScreenNode[]): boolean {
+  return nodes.every(({ box }, at) => {
+    const last = nodes[at - 1]?.box;
+    return !last || box.y > last.y || (box.y === last.y && box.x > last.x);
+  });
+}
+
+/** Whether an action got to the element. Undefined where the recording cannot tell. */
+export function reaches(action: StepAction, meant: Meant, screen: ScreenNode[] | undefined): boolean | undefined {
+  const hit = action.target;
+  if (!hit) return undefined;
+  if (meant.id !== undefined && hit.id === meant.id) return true;
+  const nodes = screen ? locate(meant, screen) : [];
+  const namesake = meant.names.some((name) => answersTo(hit, name) || (meant.described && mentions(name, hit.name)));
+  if (screen && nodes.length > 0) {
+    const twin = screen.find((node) => isSame(node, hit) && hasState(node, 'interactive'));
+    const oneOfSeveral = (meant.among?.count ?? 0) > 1 && nodes.length === 1 && twin?.role === nodes[0]?.role;
+    if (namesake && !oneOfSeveral) return true;
+    return nodes.some((node) => (namesake ? node === twin : isPartOf(action, hit, node, screen)));
+  }
+  const near = [hit, ...(hit.within ?? [])];
+  if (near.some(({ name }) => meant.names.some((wanted) => mentions(name, wanted) || mentions(wanted, name))))
+    return true;
+  // Names alone are trusted only for want of a tree: one that lacks the name shows that the agent has names of its own.
+  return namesake || (!screen && meant.ref !== undefined && meant.names.length > 0 && hit.name ? false : undefined);
+}
+
+/** Whether what was hit is the node itself, something inside it, its label or its wrapper. */
+export function isPartOf({ point }: StepAction, hit: Target, node: ScreenNode, screen: ScreenNode[]): boolean {
+  if (isSame(node, hit) || answersTo(hit, node.name)) return true;
+  if (hit.within?.some(({ role, name }) => role === node.role && answersTo(node, name)) && overlap(hit.box, node.box))
+    return true;
+  const onIt = !point || contains(node.box, point);
+  const hitNode = screen.findLast((each) => isSame(each, hit));
+  if (hitNode && lineage(hitNode).includes(node)) return true;
+  if (hitNode && lineage(node).includes(hitNode))
+    return onIt || (hasState(hit, 'interactive') && isSnug(hit.box, node.box, 30));
+  // A label beside its field, or a field inside the label or the words that were named.
+  const labelled = mentions(hit.name, node.name) || mentions(node.name, hit.name);
+  return labelled && (hit.role === 'label' || node.role === 'label' || (node.role === 'text' && onIt));
+}
+
+export function isSame(a: Omit<Target, 'path'>, b: Omit<Target, 'path'>): boolean {
+  const sides = ['x', 'y', 'width', 'height'] as const;
+  return a.role === b.role && a.name === b.name && sides.every((side) => Math.abs(a.box[side] - b.box[side]) <= 2);
+}
+
+/** Whether `outer` is at most so many times the area of `inner`. */
+export function isSnug(outer: Box, inner: Box, times: number): boolean {
+  return outer.width * outer.height <= times * inner.width * inner.height;
+}
+
+function overlap(a: Box, b: Box): boolean {
+  return a.x <= b.x + b.width && b.x <= a.x + a.width && a.y <= b.y + b.height && b.y <= a.y + a.height;
+}

@@ -1,0 +1,130 @@
+import { byTime, ofType, type RunEvent } from '../core/events.ts';
+import type { Recording } from '../core/recording.ts';
+import type { Claim } from '../core/run.ts';
+import { stepsOf, type Step } from '../core/steps.ts';
+import { intentsOf, type Intent } from './intent/intents.ts';
+import { findJson, isFields, textField, valuesOf, type Fields } from './intent/json.ts';
+import { isSignOff } from './intent/verbs.ts';
+import { readSignOff } from './sign-off.ts';
+
+const FLAG_FIELDS = ['success', 'succeeded', 'successful', 'is_success', 'ok', 'task_complete', 'task_completed'];
+const STATUS_FIELDS = ['completed', 'status', 'outcome', 'goal_status', 'result'];
+const TEXT_FIELDS = ['text', 'message', 'summary', 'answer', 'question', 'reason', 'result', 'content', 'reasoning'];
+const MAX_TEXT = 2000;
+const LAST_LINES = 5;
+
+/** How the agent signed off; null where it did not. */
+export function readClaim({ events }: Recording): Claim | null {
+  const posted = ofType(byTime(events), 'agent.claim').at(-1);
+  if (posted) return claim(posted.success ? 'success' : 'failure', posted.text ?? '', posted.id);
+  const steps = stepsOf(events);
+  const replied = fromSteps(steps);
+  if (replied) return replied;
+  const printed = fromOutput(events);
+  // Where a model did the talking, a program's last lines count only as an admission: "done" just means that it ended.
+  return printed?.kind === 'failure' || !steps.some((step) => step.request) ? printed : null;
+}
+
+function fromSteps(steps: Step[]): Claim | null {
+  // Calls that ask for nothing, such as a judge's or a summary's, may follow the one that ended the task.
+  const lastAsking = steps.findLast((step) => step.actions.length > 0 || intentsOf(step).length > 0);
+  const intents = lastAsking ? intentsOf(lastAsking) : [];
+  const signOff = intents.findLast(({ verb }) => isSignOff(verb));
+  if (signOff && signOff.verb !== 'hand-off') return fromCall(signOff);
+
+  const last = steps.at(-1);
+  const closing = last && last !== lastAsking ? fromReply(last) : null;
+  if (!signOff) return closing;
+  // A question that was answered, after which the agent finished, did not end the run.
+  const answered = closing?.kind === 'success' && readSignOff(closing.text) === 'success';
+  return answered ? closing : fromCall(signOff);
+}
+
+function fromCall({ verb, name, args, event }: Intent): Claim {
+  const text = textField(args, TEXT_FIELDS) ?? name;
+  if (verb === 'hand-off') return claim('handed-off', text, event);
+  if (verb === 'refuse') return claim('refused', text, event);
+  return claim(
+    kindOf(verb === 'give-up' ? false : flagOf(args, [...FLAG_FIELDS, ...STATUS_FIELDS]), text),
+    text,
+    event,
+  );
+}
+
+function fromReply({ response }: Step): Claim | null {
+  const reply = response?.reply;
+  if (!response || !reply || response.status >= 400 || response.error !== undefined || response.cutOffBy) return null;
+  const text = reply.text.trim();
+  if (reply.stop === 'refusal') return claim('refused', text, response.id);
+  if (text === '' || reply.stop === 'length') return null;
+  if (!/^(```|[{[<])/.test(text)) return claim(kindOf(undefined, text), text, response.id);
+
+  const fields = findJson(text);
+  if (!isFields(fields)) return null;
+  const flag = flagOf(fields, FLAG_FIELDS);
+  if (flag === undefined && fields.done !== true) return null;
+  const words = textField(fields, TEXT_FIELDS) ?? '';
+  return claim(kindOf(flag, words), words || text, response.id);
+}
+
+function kindOf(flag: boolean | undefined, text: string): Claim['kind'] {
+  if (flag) return 'success';
+  const said = readSignOff(text);
+  if (flag === undefined) return said ?? 'success';
+  return said === 'refused' || said === 'handed-off' ? said : 'failure';
+}
+
+function flagOf(fields: Fields, names: string[]): boolean | undefined {
+  for (const value of valuesOf(fields, names)) {
+    const word = typeof value === 'string' || typeof value === 'boolean' ? String(value) : '';
+    if (/^(true|yes|ok|success(ful)?|succeeded|completed?|done)$/i.test(word)) return true;
+    if (/^(false|no|error|fail(ed|ure)?|incomplete|infeasible|impossible|blocked)$/i.test(word)) return false;
+  }
+  return undefined;
+}
+
+/** Lines that are about a library's own troubles and not the task's. */
+const LOG_NOISE = /\b(debug|trace|warn(ing)?|\w+warning|deprecated|telemetry|analytics|retrying)\b|^\s+at /i;
+const PRINTED_FLAG = /\bsuccess["']?\s*[:=]\s*(true|false)\b/i;
+const PRINTED_ERROR = /^\W*(error|fatal|fail)\b/i;
+
+/** Only success or failure: output is too noisy to be trusted with a refusal or a hand-off, which set the outcome. */
+function fromOutput(events: readonly RunEvent[]): Claim | null {
+  const said = lastLines(events).flatMap(({ text, event }) => {
+    if (LOG_NOISE.test(text)) return [];
+    const flag = PRINTED_FLAG.exec(text)?.[1]?.toLowerCase();
+    const kind = flag
+      ? flag === 'true'
+        ? 'success'
+        : 'failure'
+      : PRINTED_ERROR.test(text)
+        ? 'failure'
+        : readSignOff(text);
+    if (kind === 'refused') return [claim('failure', text, event)];
+    return kind === 'success' || kind === 'failure' ? [claim(kind, text, event)] : [];
+  });
+  // A bare "Done." closes many a log, whatever came of the task.
+  return said.findLast(({ text }) => !/^\W*(done|finished)\W*$/i.test(text)) ?? said.at(-1) ?? null;
+}
+
+function lastLines(events: readonly RunEvent[]): { text: string; event: number }[] {
+  const lines: { text: string; event: number }[] = [];
+  // A chunk of output may end in the middle of a line.
+  const open = { stdout: { text: '', event: 0 }, stderr: { text: '', event: 0 } };
+  for (const { stream, text, id } of ofType(events, 'agent.output')) {
+    text.split('\n').forEach((piece, index) => {
+      if (index > 0) open[stream] = { text: '', event: id };
+      const line = open[stream];
+      if (line.text === '' && piece !== '') lines.push(Object.assign(line, { event: id }));
+      line.text += piece;
+    });
+  }
+  return lines
+    .filter(({ text }) => text.trim() !== '')
+    .slice(-LAST_LINES)
+    .map(({ text, event }) => ({ text: text.slice(0, MAX_TEXT).replace(/\p{Cc}\[[\d;]*m/gu, ''), event }));
+}
+
+function claim(kind: Claim['kind'], text: string, event: number): Claim {
+  return { kind, text: text.trim().slice(0, MAX_TEXT), event };
+}

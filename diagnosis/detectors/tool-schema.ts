@@ -1,0 +1,146 @@
+import { ofType } from '../../core/events.ts';
+import type { Reply, ToolCall } from '../../core/model.ts';
+import type { AlignedStep, Alignment, Attempt, Shown } from '../align/align.ts';
+import { findJson, parseJson } from '../intent/json.ts';
+import { violationOf } from '../intent/validate.ts';
+import { actionTypesOf, isSignOff } from '../intent/verbs.ts';
+import { describeTold, excerpt, stable } from '../wording.ts';
+import type { Detector, Slip } from './detector.ts';
+
+/** A reply that fits none of the agent's tools, with no input after it. One that the agent made sense of is no slip. */
+export const toolSchema: Detector = {
+  pattern: 'tool-schema-mismatch',
+  detect(run) {
+    const lastAsking = run.steps.findLast(({ attempts, actions }) => attempts.length + actions.length > 0);
+    const ended = lastAsking?.attempts.some(({ verb }) => isSignOff(verb)) ? lastAsking.number : Infinity;
+    return run.steps
+      .filter((step) => step.number <= ended && !wasCutShort(step, run))
+      .flatMap((step) => partsOf(step).flatMap((attempts) => judge(attempts, step, run) ?? []));
+  },
+};
+
+interface Fault {
+  /** The start of a sentence. */
+  what: string;
+  target: string;
+  /** No agent could have run it, whatever it was for. */
+  fatal?: boolean;
+}
+
+const FORMAT_COMPLAINT =
+  /\b(unknown|unrecogni[sz]ed|no such|invalid|unsupported) (tool|action|function|argument|param|json|input)|\btool\b.{0,60}\bnot found|validation|schema|\bpars(e|ing)\b|\bformat\b|\bjson\b/i;
+const WRITTEN_CALL = /<(tool_call|function)\b|^\s*(```\w*\s*)?[{[][^]*\b(action|actions|tool|arguments)["']?\s*:/;
+/** An agent that was stopped this soon after a reply had no time to act on it or to object. */
+const GRACE_MS = 5000;
+
+function wasCutShort({ number, response }: AlignedStep, { steps, exit }: Alignment): boolean {
+  if (response && (response.status >= 400 || response.error !== undefined || response.cutOffBy)) return true;
+  if (number < steps.length) return false;
+  return !exit || (exit.stoppedBy !== undefined && exit.t - (response?.t ?? exit.t) < GRACE_MS);
+}
+
+/** The attempts of each tool call; or, as one part, all that the text holds. */
+function partsOf({ attempts }: AlignedStep): Attempt[][] {
+  const calls = [...new Set(attempts.map(({ toolCall }) => toolCall))];
+  return calls.length > 0 ? calls.map((call) => attempts.filter(({ toolCall }) => toolCall === call)) : [[]];
+}
+
+function judge(attempts: Attempt[], step: AlignedStep, run: Alignment): Slip | undefined {
+  const claimed = step.attempts.reduce((count, { delivered }) => count + delivered.length, 0);
+  const mayHaveActed =
+    step.actions.length > claimed &&
+    (attempts.length === step.attempts.length || attempts.some(({ verb }) => verb === 'unknown'));
+  if (mayHaveActed || attempts.some(({ delivered }) => delivered.length > 0)) return undefined;
+
+  const [first] = attempts;
+  const told = first ? first.told : step.told;
+  const complained = told?.isError === true && FORMAT_COMPLAINT.test(told.text.slice(0, 500));
+  const crashed = step.number === run.steps.length && run.exit?.code !== 0 && !run.exit?.stoppedBy;
+  const reply = step.response?.reply;
+  const fault =
+    (first?.toolCall
+      ? faultOfCall(first.toolCall, step.shown)
+      : reply && faultOfText(reply, attempts, step.shown, complained || crashed)) ??
+    (complained
+      ? { what: "The agent's tools could not read the model's call", target: first?.name ?? 'reply' }
+      : undefined);
+  if (!fault) return undefined;
+
+  // A call that only waits, looks or signs off sends no input even when it works, so it takes more to show that it failed.
+  const signsOff = attempts.some(({ verb }) => isSignOff(verb));
+  const wantsInput = attempts.some(({ verb }) => actionTypesOf(verb).length > 0);
+  const endedWell = step.number === run.steps.length && !crashed && (signsOff || run.passed);
+  if (endedWell || !(wantsInput || fault.fatal || complained || (crashed && !signsOff))) return undefined;
+
+  const result = crashed && !told ? 'the agent crashed' : describeTold(told);
+  const exits = crashed ? ofType(step.events, 'agent.exit').map(({ id }) => id) : [];
+  return {
+    step: step.number,
+    message: `${fault.what}; no input followed; ${result}.`,
+    evidence: [first?.event ?? step.response?.id ?? [], told?.event ?? [], exits].flat(),
+    confidence: fault.fatal || complained ? 0.95 : 0.8,
+    target: stable(fault.target),
+    handled: told?.isError === true,
+  };
+}
+
+function faultOfCall({ name, arguments: written }: ToolCall, shown: Shown | undefined): Fault | undefined {
+  const tools = shown?.tools ?? [];
+  const tool = tools.find((each) => each.name === name);
+  const called = `The model called '${name.slice(0, 80)}'`;
+  // A provider's own tool answers to names that the request does not list.
+  if (!tool && tools.length > 0 && !tools.some(({ builtin }) => builtin)) {
+    const offered = excerpt(tools.map((each) => each.name).join(', '), 120);
+    return { what: `${called}, which is not one of the tools offered (${offered})`, target: name, fatal: true };
+  }
+  const args = written.trim() === '' ? {} : parseJson(written);
+  if (args === undefined) {
+    // A tool with no schema may take free text.
+    if (tool && !tool.parameters) return undefined;
+    const what = `${called} with arguments that are not JSON (${excerpt(written)})`;
+    return { what, target: name, fatal: findJson(written) === undefined && tool !== undefined };
+  }
+  const violation = violationOf(args, tool?.parameters);
+  return violation === undefined
+    ? undefined
+    : { what: `${called} with arguments that break its schema (${excerpt(violation, 160)})`, target: name };
+}
+
+/** `rejected`: there is a sign that the agent did not accept the reply. */
+function faultOfText(
+  { text, stop }: Reply,
+  attempts: Attempt[],
+  shown: Shown | undefined,
+  rejected: boolean,
+): Fault | undefined {
+  if (stop === 'refusal' || text.trim() === '') return undefined;
+  const format = shown?.replyFormat;
+  const writesCall = attempts.length > 0 || WRITTEN_CALL.test(text.slice(0, 4000));
+  const fault = (what: string, fatal = false): Fault => ({ what, target: 'reply', fatal });
+  if (!format && !writesCall) return undefined;
+  if (!format && shown?.tools.length)
+    return fault('The model wrote its call as text instead of calling a tool', attempts.length === 0);
+
+  const value = findJson(text);
+  if (value === undefined) {
+    const how = stop === 'length' ? 'was cut off in the middle of its JSON' : 'is not the JSON that the agent expects';
+    return fault(`The model's reply ${how} (${excerpt(text)})`, true);
+  }
+  if (parseJson(text) === undefined)
+    return fault(`The model wrapped its JSON in ${text.includes('```') ? 'a code fence' : 'other text'}`);
+
+  // Schemas for strict output list every field as required, even those that the agent can do without.
+  const violation =
+    violationOf(value, format?.schema, { allowMissing: true }) ??
+    (rejected ? violationOf(value, format?.schema) : undefined);
+  if (violation === undefined) return undefined;
+  const schema = JSON.stringify(format?.schema);
+  const stranger = attempts.find(({ name }) => !schema.includes(JSON.stringify(name)));
+  return stranger
+    ? {
+        what: `The model asked for '${stranger.name.slice(0, 80)}', which is not one of the actions offered`,
+        target: stranger.name,
+        fatal: true,
+      }
+    : fault(`The model's reply breaks the schema that it was given (${excerpt(violation, 160)})`);
+}

@@ -1,0 +1,29 @@
+import { describeElement, type Point } from '../core/ui.ts';
+import type { Told } from './align/told.ts';
+
+/** One line of bounded length, since recorded text may be of any size. */
+export function excerpt(text: string, length = 80): string {
+  const line = text
+    .slice(0, length * 4)
+    .replace(/\s+/g, ' ')
+    .trim();
+  return line.length > length ? `${line.slice(0, length - 1)}…` : line;
+}
+
+export function nameOf(element: { role: string; name: string }): string {
+  return element.name ? `'${excerpt(element.name)}'` : describeElement(element);
+}
+
+export function describePoint({ x, y }: Point): string {
+  return `(${Math.round(x)}, ${Math.round(y)})`;
+}
+
+export function describeTold(told: Told | undefined): string {
+  if (!told) return 'the model was not told';
+  return told.isError ? `the tool reported "${excerpt(told.text, 120)}"` : 'the tool reported success';
+}
+
+/** For a finding's target: figures are where counts, times, ids and ports differ between runs. */
+export function stable(text: string): string {
+  return excerpt(text.replace(/\b(?=[a-f-]*\d)[\da-f-]{8,}\b|\d+/gi, '#'));
+}
