@@ -5,6 +5,7 @@ import type { Run } from '../core/run.ts';
 
 /** `GET api/NAME[/ID]` answers with the function's result as JSON, or with an `ApiError`. */
 export interface Api {
+  lab(): { folder: string };
   library(): Library;
   run(id: string): RunDetail;
   campaign(id: string): CampaignDetail;
@@ -29,7 +30,6 @@ export type RunSummary = Pick<Run, Listed | 'outcome' | 'silent' | 'primary' | '
 export type CampaignSummary = Omit<Campaign, 'runs' | 'reproducedBy'> & { runs: string[] };
 
 export interface Library {
-  folder: string;
   /** Newest first, like the campaigns. */
   runs: RunSummary[];
   /** Still being recorded. */
@@ -42,8 +42,6 @@ export interface Library {
 export interface RunDetail {
   run: Run;
   events: RunEvent[];
-  /** The ids of the campaigns that replay it, newest first. */
-  replays: string[];
 }
 
 export interface CampaignDetail {

@@ -8,12 +8,13 @@ export class NotFound extends Error {}
 export function queriesOf(catalog: Catalog): Api {
   const { lab } = catalog;
   return {
+    lab: () => ({ folder: lab.folder }),
+
     library() {
       const runs = catalog.runs();
       const campaigns = catalog.campaigns();
       const ended = new Set(runs.items.map(({ id }) => id));
       return {
-        folder: lab.folder,
         runs: runs.items.map(summarize),
         open: lab.runIds().flatMap((id) => (ended.has(id) ? [] : (ifReadable(() => openRun(catalog, id)) ?? []))),
         campaigns: campaigns.items.map(({ runs, reproducedBy, ...rest }) => ({
@@ -30,12 +31,7 @@ export function queriesOf(catalog: Catalog): Api {
         const open = lab.manifest(id) !== undefined;
         throw new NotFound(open ? `Run ${id} is still being recorded.` : `There is no run "${id}" in ${lab.folder}.`);
       }
-      const replays = lab
-        .campaignIds()
-        .flatMap((each) => ifReadable(() => lab.campaign(each)) ?? [])
-        .filter(({ source }) => source === id)
-        .sort((a, b) => b.createdAt.localeCompare(a.createdAt));
-      return { run, events: lab.events(id), replays: replays.map((replay) => replay.id) };
+      return { run, events: lab.events(id) };
     },
 
     campaign(id) {

@@ -16,6 +16,7 @@ export type Handler = (route: string, request: IncomingMessage, response: Server
 export function routesOf(catalog: Catalog, feed: ChangeFeed): Handler {
   const api = queriesOf(catalog);
   const endpoints: Record<keyof Api | StreamName, Handler> = {
+    lab: (_id, _request, response) => sendJson(response, 200, api.lab()),
     library: (_id, _request, response) => sendJson(response, 200, api.library()),
     run: (id, _request, response) => sendJson(response, 200, api.run(id)),
     campaign: (id, _request, response) => sendJson(response, 200, api.campaign(id)),

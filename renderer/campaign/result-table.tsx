@@ -1,0 +1,79 @@
+import { Check } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Campaign } from '../../core/campaign.ts';
+import { formatDuration } from '../../core/duration.ts';
+import type { Run } from '../../core/run.ts';
+import { LabelBadge, OutcomeBadge } from '../parts/badges.tsx';
+import { go, runLink } from '../route.ts';
+import type { Numbered } from './result-groups.tsx';
+
+export function ResultTable({ campaign, results }: { campaign: Campaign; results: Numbered[] }): ReactNode {
+  const replays = campaign.source !== null;
+  const manyTasks = campaign.tasks.length > 1;
+  const reproduced = new Set(campaign.reproducedBy);
+  return (
+    <table className="results" aria-label="Results">
+      <thead>
+        <tr>
+          <th className="number">#</th>
+          <th>Run</th>
+          {manyTasks && <th>Task</th>}
+          <th>Outcome</th>
+          <th>Label</th>
+          {replays && <th>Reproduced</th>}
+          <th className="number">Seed</th>
+          <th className="number">Steps</th>
+          <th className="number">Time</th>
+          <th>Detail</th>
+        </tr>
+      </thead>
+      <tbody>
+        {results.map(({ number, run }) => (
+          <tr key={run.id} onClick={(event) => event.ctrlKey || event.metaKey || go(runLink(run.id))}>
+            <td className="number muted">{number}</td>
+            <td>
+              <a className="mono" href={runLink(run.id)}>
+                {run.id}
+              </a>
+            </td>
+            {manyTasks && <td>{run.task}</td>}
+            <td>
+              <OutcomeBadge outcome={run.outcome} silent={run.silent} />
+            </td>
+            <td>
+              <LabelBadge pattern={run.primary} />
+            </td>
+            {replays && (
+              <td>
+                {reproduced.has(run.id) ? (
+                  <span className="line">
+                    <Check /> Yes
+                  </span>
+                ) : (
+                  <span className="muted">No</span>
+                )}
+              </td>
+            )}
+            <td className="number muted">{run.seed}</td>
+            <td className="number muted">{run.steps}</td>
+            <td className="number muted">{formatDuration(run.durationMs)}</td>
+            <td className="results-detail clip muted" title={detailOf(run)}>
+              {detailOf(run)}
+            </td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+/** The one thing most worth knowing of how a run ended. */
+function detailOf({ problem, primary, findings, divergences, checks }: Run): string | undefined {
+  const [finding] = findings;
+  const [divergence] = divergences;
+  const failing = checks.find(({ ok }) => !ok);
+  if (problem) return problem;
+  if (primary && finding) return `Step ${finding.step}: ${finding.message}`;
+  if (divergence) return `Diverged at step ${divergence.step}: ${divergence.message}`;
+  return failing && `Does not hold: ${failing.check}`;
+}

@@ -1,0 +1,84 @@
+import { useState, type ReactNode } from 'react';
+import { byTime, ofType, type RunEvent } from '../../../core/events.ts';
+import { LongText } from '../../parts/long-text.tsx';
+import { Blank } from '../../parts/notice.tsx';
+import { countOf, formatClock } from '../../parts/wording.ts';
+import type { PanelProps } from '../run-props.ts';
+
+interface Line {
+  id: number;
+  t: number;
+  kind: string;
+  tone?: 'bad' | 'warn';
+  text: string;
+}
+
+const SHOWN_LINES = 500;
+// eslint-disable-next-line no-control-regex -- a terminal's colour and cursor codes start with the escape character
+const TERMINAL_CODES = /\x1b\[[0-?]*[ -/]*[@-~]/g;
+
+export function consoleLines(events: readonly RunEvent[]): Line[] {
+  return byTime(events.filter(({ type }) => type === 'console' || type === 'request.failed')).flatMap(
+    (event): Line[] => {
+      const { id, t } = event;
+      if (event.type === 'console') {
+        const tone = event.level === 'error' ? 'bad' : event.level === 'warning' ? 'warn' : undefined;
+        return [{ id, t, kind: event.level, tone, text: event.text }];
+      }
+      if (event.type !== 'request.failed') return [];
+      return [
+        {
+          id,
+          t,
+          kind: 'request',
+          tone: 'bad',
+          text: `${event.method} ${event.url}: ${event.status ?? event.error ?? 'failed'}`,
+        },
+      ];
+    },
+  );
+}
+
+export function outputLines(events: readonly RunEvent[]): Line[] {
+  return ofType(events, 'agent.output').map(({ id, t, stream, text }) => {
+    return { id, t, kind: stream, text: text.replace(TERMINAL_CODES, '').replace(/\r?\n$/, '') };
+  });
+}
+
+interface Props extends PanelProps {
+  linesOf: (events: readonly RunEvent[]) => Line[];
+  what: string;
+}
+
+export function LogPanel({ events, playhead, step, linesOf, what }: Props): ReactNode {
+  const [all, setAll] = useState(false);
+  const lines = linesOf(step?.events ?? events);
+  if (lines.length === 0) {
+    const elsewhere = step ? linesOf(events).length : 0;
+    return (
+      <Blank title={`No ${what} in this ${elsewhere > 0 ? 'step' : 'run'}`}>
+        {elsewhere > 0 && `Other steps have ${countOf(elsewhere, 'line')}.`}
+      </Blank>
+    );
+  }
+  return (
+    <ol className="log">
+      {(all ? lines : lines.slice(0, SHOWN_LINES)).map(({ id, t, kind, tone, text }) => (
+        <li key={id} data-tone={tone}>
+          <button className="muted" title="Go to this moment" onClick={() => playhead.seek(t)}>
+            {formatClock(t - playhead.start)}
+          </button>
+          <span className={tone ? 'toned' : 'muted'}>{kind}</span>
+          <LongText text={text} />
+        </li>
+      ))}
+      {!all && lines.length > SHOWN_LINES && (
+        <li>
+          <button className="link" onClick={() => setAll(true)}>
+            Show all {countOf(lines.length, 'line')}
+          </button>
+        </li>
+      )}
+    </ol>
+  );
+}

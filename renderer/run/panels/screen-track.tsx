@@ -1,0 +1,101 @@
+import type { ReactNode } from 'react';
+import { describeAction } from '../../../core/actions.ts';
+import type { RunEvent } from '../../../core/events.ts';
+import type { Step, StepAction } from '../../../core/steps.ts';
+import { describeElement, type Point } from '../../../core/ui.ts';
+import { useField } from '../../data/store.ts';
+import { formatClock } from '../../parts/wording.ts';
+import { isEvidence, type Playhead } from '../playhead.ts';
+import { ActionIcon } from '../step-list.tsx';
+import { EvidenceTag } from './evidence-tag.tsx';
+
+interface Props {
+  playhead: Playhead;
+  step: Step;
+  evidence: number[];
+}
+
+export function ScreenTrack({ playhead, step, evidence }: Props): ReactNode {
+  const current = useField(playhead, 'action');
+  const clock = (t: number): ReactNode => <span className="push muted">{formatClock(t - playhead.start)}</span>;
+  const actions = step.actions.map((action) => ({
+    t: action.start,
+    item: (
+      <li key={action.inputs[0]}>
+        <button className="action" aria-current={action === current} onClick={() => playhead.show(step, action)}>
+          <span className="line">
+            <ActionIcon action={action} />
+            <strong>{describeAction(action)}</strong>
+            {isEvidence(step, action, evidence) && <EvidenceTag />}
+            {action.before && action.before === action.after && <span className="tag">no change</span>}
+            {clock(action.start)}
+          </span>
+          <span className="muted">{detailsOf(action).join(' · ')}</span>
+          {action.target?.path && <code className="muted">{action.target.path.join(' ⟩ ')}</code>}
+        </button>
+      </li>
+    ),
+  }));
+  // A field reports its value at every key; only where it came to rest is of interest.
+  const told = step.events.filter((event) => event.t >= step.start && describeChange(event) !== undefined);
+  const changes = told
+    .filter((event, index) => !sameField(event, told[index + 1]))
+    .map((event) => ({
+      t: event.t,
+      item: (
+        <li key={event.id} className="line change">
+          <span>{describeChange(event)}</span>
+          {evidence.includes(event.id) && <EvidenceTag />}
+          {clock(event.t)}
+        </li>
+      ),
+    }));
+  return (
+    <section aria-label="Screen track">
+      <h3>Screen: what happened</h3>
+      {actions.length === 0 && <p className="muted">No input reached the screen in this step.</p>}
+      <ol>{[...actions, ...changes].sort((a, b) => a.t - b.t).map(({ item }) => item)}</ol>
+    </section>
+  );
+}
+
+function detailsOf({ point, to, delta, button, count = 1, via, window, target }: StepAction): string[] {
+  const at = ({ x, y }: Point): string => `${Math.round(x)}, ${Math.round(y)}`;
+  return [
+    point && `at ${at(point)}`,
+    to && `to ${at(to)}`,
+    delta && `by ${at(delta)}`,
+    button !== undefined && button !== 'left' && `${button} button`,
+    count > 1 && `${count} times`,
+    point && !target && 'reached no element',
+    target && `target ${Math.round(target.box.width)} × ${Math.round(target.box.height)}`,
+    target?.within?.[0] && `in ${describeElement(target.within[0])}`,
+    target?.states?.filter((state) => state === 'disabled' || state === 'offscreen').join(', '),
+    via === 'script' && 'by script',
+    window !== 'w1' && window && `window ${window}`,
+  ].filter((detail): detail is string => Boolean(detail));
+}
+
+function describeChange(event: RunEvent): string | undefined {
+  switch (event.type) {
+    case 'focus':
+      return event.target ? `Focus moved to ${describeElement(event.target)}` : 'Nothing has the focus';
+    case 'value':
+      return `${describeElement(event.target)} now holds ${JSON.stringify(event.target.value ?? '')}`;
+    case 'navigation':
+      return event.phase === 'load' ? undefined : `${event.subframe ? 'A frame went' : 'Went'} to ${event.location}`;
+    case 'window':
+      return `Window ${event.window} ${{ open: 'opened', focus: 'came to the front', close: 'closed', crash: 'crashed' }[event.change]}`;
+    case 'dialog':
+      if (event.change === 'open') return `Dialog (${event.kind}) opened: ${event.message}`;
+      return `Dialog ${event.accepted ? 'accepted' : 'dismissed'}`;
+    case 'app.exit':
+      return `The app exited (${event.signal ?? `code ${event.code}`})`;
+    default:
+      return undefined;
+  }
+}
+
+function sameField(a: RunEvent, b: RunEvent | undefined): boolean {
+  return a.type === 'value' && b?.type === 'value' && describeElement(a.target) === describeElement(b.target);
+}

@@ -1,0 +1,43 @@
+import type { ReactNode } from 'react';
+import { ofType } from '../../../core/events.ts';
+import { Notice } from '../../parts/notice.tsx';
+import type { PanelProps } from '../run-props.ts';
+import { AgentTrack } from './agent-track.tsx';
+import { ScreenTrack } from './screen-track.tsx';
+
+/** A step's two tracks side by side, under what a replay has to say of it. */
+export function StepPanel({ run, events, playhead, step }: PanelProps): ReactNode {
+  if (!step) return null;
+  const evidence = run.findings.flatMap((finding) => finding.evidence);
+  // A replay counts its steps as its source did, and may name one that it never reached.
+  const here = (event: { step: number }): boolean =>
+    Math.min(Math.max(event.step, 1), playhead.steps.length) === step.number;
+  const divergences = {
+    prompt: 'The prompt diverged',
+    screen: 'The screen diverged',
+    exhausted: 'The cassette ran out',
+  };
+  return (
+    <div className="step-panel">
+      {ofType(events, 'replay.divergence')
+        .filter(here)
+        .map(({ id, what, message }) => (
+          <Notice key={id} tone="warn">
+            <strong>{divergences[what]}.</strong> {message}
+          </Notice>
+        ))}
+      {ofType(events, 'replay.mapping')
+        .filter(here)
+        .map(({ id, from, to, element }) => (
+          <Notice key={id} tone="muted">
+            <strong>Id mapped.</strong> {element} was <code>{from}</code> in the recording, and is <code>{to}</code>{' '}
+            here.
+          </Notice>
+        ))}
+      <div className="tracks">
+        <AgentTrack run={run} step={step} evidence={evidence} />
+        <ScreenTrack playhead={playhead} step={step} evidence={evidence} />
+      </div>
+    </div>
+  );
+}
