@@ -37,7 +37,7 @@ export function forward({ request, response, upstream, target, log, connections 
   };
   const unreachable = (error: unknown): void => {
     // Once an answer has begun, its own end reports the failure.
-    if (incoming || response.destroyed) return;
+    if (response.headersSent || response.destroyed) return;
     const place = withoutCredentials(upstream.href);
     serve(labError(502, `Cannot reach the model at ${place}: ${causeOf(error)}`), response, log);
   };
@@ -59,8 +59,9 @@ export function forward({ request, response, upstream, target, log, connections 
 
   outgoing.on('response', (answer) => {
     const status = answer.statusCode ?? 0;
-    if (status < 200) {
-      unreachable(new Error(`it answered with status ${status}`));
+    // The agent did not choose the proxy, and `fetch` turns a 407 into an error with no message.
+    if (status < 200 || status === 407) {
+      unreachable(new Error(status === 407 ? 'the proxy wants credentials' : `it answered with status ${status}`));
       answer.destroy();
       return;
     }
