@@ -1,0 +1,112 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { json } from 'node:stream/consumers';
+import { z } from 'zod';
+import { messageOf } from '../core/errors.ts';
+
+export const SCRIPTED_MODEL = 'scripted';
+
+const contentSchema = z.union([z.string(), z.array(z.looseObject({ text: z.string().optional() }))]).nullish();
+const requestSchema = z.looseObject({
+  messages: z.array(z.looseObject({ role: z.string(), content: contentSchema })),
+  stream: z.boolean().nullish(),
+  stream_options: z.looseObject({ include_usage: z.boolean().optional() }).nullish(),
+});
+/** The body of a Chat Completions request. */
+export type ChatRequest = z.infer<typeof requestSchema>;
+
+export interface ScriptedReply {
+  text?: string;
+  /** Arguments given as a string are sent as they are, so that a script can send broken ones. */
+  toolCalls?: { name: string; arguments: string | Record<string, unknown> }[];
+}
+
+export type Script = (request: ChatRequest) => ScriptedReply | Promise<ScriptedReply>;
+
+export interface ScriptedModel {
+  /** Ends in `/v1`. */
+  url: string;
+  close(): Promise<void>;
+}
+
+/** The words of a message, whether it is one string or a list of parts. */
+export function contentOf({ content }: ChatRequest['messages'][number]): string {
+  return typeof content === 'string' ? content : (content ?? []).flatMap(({ text }) => text ?? []).join('\n');
+}
+
+/** Serves OpenAI's Chat Completions on loopback, with a script in the place of a model. */
+export async function startScriptedModel(script: Script): Promise<ScriptedModel> {
+  const server = createServer((request, response) => {
+    answer(script, request, response).catch((error: unknown) => {
+      // Not a 5xx, which clients retry: a script that throws would only throw again.
+      refuse(response, 400, `The scripted model could not answer: ${messageOf(error)}`);
+    });
+  });
+  server.listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
+    async close() {
+      const closed = new Promise((resolve) => server.close(resolve));
+      server.closeAllConnections();
+      await closed;
+    },
+  };
+}
+
+async function answer(script: Script, request: IncomingMessage, response: ServerResponse): Promise<void> {
+  const { host = '', origin } = request.headers;
+  if (origin !== undefined || !/^(127\.0\.0\.1|localhost)(:\d+)?$/.test(host))
+    return refuse(response, 403, 'The scripted model answers local programs only.');
+  const route = `${request.method} ${request.url?.split('?')[0]}`;
+  if (route === 'GET /v1/models')
+    return send(response, 200, {
+      object: 'list',
+      data: [{ id: SCRIPTED_MODEL, object: 'model', created: 0, owned_by: 'failure-lab' }],
+    });
+  if (route !== 'POST /v1/chat/completions')
+    return refuse(response, 404, `The scripted model serves POST /v1/chat/completions, not ${route}.`);
+  const parsed = requestSchema.safeParse(await json(request));
+  if (!parsed.success) return refuse(response, 400, z.prettifyError(parsed.error));
+  complete(parsed.data, await script(parsed.data), response);
+}
+
+function complete(request: ChatRequest, { text, toolCalls = [] }: ScriptedReply, response: ServerResponse): void {
+  // Ids follow from the request alone, so that two runs of one script send the same prompts.
+  const turn = request.messages.length;
+  const calls = toolCalls.map(({ name, arguments: args }, index) => ({
+    id: `call_${turn}_${index}`,
+    type: 'function',
+    function: { name, arguments: typeof args === 'string' ? args : JSON.stringify(args) },
+  }));
+  const head = { id: `chatcmpl-${turn}`, created: Math.floor(Date.now() / 1000), model: SCRIPTED_MODEL };
+  const message = { role: 'assistant', content: text ?? (calls.length > 0 ? null : '') };
+  const finish = calls.length > 0 ? 'tool_calls' : 'stop';
+  // A script uses no tokens.
+  const usage = { prompt_tokens: 0, completion_tokens: 0, total_tokens: 0 };
+
+  if (!request.stream) {
+    const whole = { ...message, ...(calls.length > 0 && { tool_calls: calls }) };
+    const choices = [{ index: 0, message: whole, finish_reason: finish }];
+    return send(response, 200, { ...head, object: 'chat.completion', choices, usage });
+  }
+  const deltas = [message, ...calls.map((call, index) => ({ tool_calls: [{ index, ...call }] }))];
+  const chunks = [
+    ...deltas.map((delta) => ({ choices: [{ index: 0, delta, finish_reason: null }] })),
+    { choices: [{ index: 0, delta: {}, finish_reason: finish }] },
+    ...(request.stream_options?.include_usage ? [{ choices: [], usage }] : []),
+  ];
+  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  for (const chunk of chunks)
+    response.write(`data: ${JSON.stringify({ ...head, object: 'chat.completion.chunk', ...chunk })}\n\n`);
+  response.end('data: [DONE]\n\n');
+}
+
+function refuse(response: ServerResponse, status: number, message: string): void {
+  send(response, status, { error: { message, type: 'invalid_request_error' } });
+}
+
+function send(response: ServerResponse, status: number, body: unknown): void {
+  response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+}
