@@ -11,6 +11,7 @@ export function excerpt(text: string, length = 80): string {
 }
 
 export function nameOf(element: { role: string; name: string }): string {
+  if (element.role === 'document') return 'the bare page';
   return element.name ? `'${excerpt(element.name)}'` : describeElement(element);
 }
 

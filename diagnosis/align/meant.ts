@@ -79,10 +79,12 @@ export function reaches(action: StepAction, meant: Meant, screen: ScreenNode[] |
   const nodes = screen ? locate(meant, screen) : [];
   const namesake = meant.names.some((name) => answersTo(hit, name) || (meant.described && mentions(name, hit.name)));
   if (screen && nodes.length > 0) {
+    if (!namesake || nodes.every((node) => isBeside(action, hit, node)))
+      return nodes.some((node) => isPartOf(action, hit, node, screen));
+    // It has the right name, so it is wrong only if it is clearly another of several that share that name.
     const twin = screen.find((node) => isSame(node, hit) && hasState(node, 'interactive'));
     const oneOfSeveral = (meant.among?.count ?? 0) > 1 && nodes.length === 1 && twin?.role === nodes[0]?.role;
-    if (namesake && !oneOfSeveral) return true;
-    return nodes.some((node) => (namesake ? node === twin : isPartOf(action, hit, node, screen)));
+    return !oneOfSeveral || twin === nodes[0];
   }
   const near = [hit, ...(hit.within ?? [])];
   if (near.some(({ name }) => meant.names.some((wanted) => mentions(name, wanted) || mentions(wanted, name))))
@@ -92,23 +94,43 @@ export function reaches(action: StepAction, meant: Meant, screen: ScreenNode[] |
 }
 
 /** Whether what was hit is the node itself, something inside it, its label or its wrapper. */
-export function isPartOf({ point }: StepAction, hit: Target, node: ScreenNode, screen: ScreenNode[]): boolean {
-  if (isSame(node, hit) || answersTo(hit, node.name)) return true;
-  if (hit.within?.some(({ role, name }) => role === node.role && answersTo(node, name)) && overlap(hit.box, node.box))
-    return true;
-  const onIt = !point || contains(node.box, point);
+export function isPartOf(action: StepAction, hit: Target, node: ScreenNode, screen: ScreenNode[]): boolean {
+  if (isSame(node, hit)) return true;
+  if (isBeside(action, hit, node)) return false;
+  const inside = hit.within?.some(({ role, name }) => role === node.role && answersTo(node, name));
+  if (answersTo(hit, node.name) || (inside && overlap(hit.box, node.box))) return true;
+  const onIt = !action.point || contains(node.box, action.point);
   const hitNode = screen.findLast((each) => isSame(each, hit));
   if (hitNode && lineage(hitNode).includes(node)) return true;
-  if (hitNode && lineage(node).includes(hitNode))
-    return onIt || (hasState(hit, 'interactive') && isSnug(hit.box, node.box, 30));
-  // A label beside its field, or a field inside the label or the words that were named.
-  const labelled = mentions(hit.name, node.name) || mentions(node.name, hit.name);
-  return labelled && (hit.role === 'label' || node.role === 'label' || (node.role === 'text' && onIt));
+  if (hitNode && lineage(node).includes(hitNode)) return onIt || isSnug(hit.box, node.box, 30);
+  if (!mentions(hit.name, node.name) && !mentions(node.name, hit.name)) return false;
+  // Trees leave out bare wrappers, and a hit on one is named after the words in it.
+  const wraps = !hitNode && hit.role === 'generic' && onIt && isSnug(hit.box, node.box, 6);
+  return wraps || isLabel(hit) || isLabel(node) || (node.role === 'text' && onIt);
 }
 
-export function isSame(a: Omit<Target, 'path'>, b: Omit<Target, 'path'>): boolean {
+/** The click fell on the inert space round a control, which may well go by the control's name. */
+function isBeside({ point }: StepAction, hit: Target, node: ScreenNode): boolean {
+  const surrounds = contains(hit.box, node.box) || hit.role === 'document';
+  return (
+    !!point &&
+    !contains(node.box, point) &&
+    surrounds &&
+    !hasState(hit, 'interactive') &&
+    !isLabel(hit) &&
+    node.role !== 'text'
+  );
+}
+
+function isLabel({ role, path }: Target): boolean {
+  return role === 'label' || /(^|[ >])label\b/.test(path?.at(-1) ?? '');
+}
+
+/** A hit may have a name, taken from its text, that its node in the tree lacks. */
+export function isSame(node: Target, hit: Target): boolean {
   const sides = ['x', 'y', 'width', 'height'] as const;
-  return a.role === b.role && a.name === b.name && sides.every((side) => Math.abs(a.box[side] - b.box[side]) <= 2);
+  const alike = node.role === hit.role && (node.name === hit.name || node.name === '');
+  return alike && sides.every((side) => Math.abs(node.box[side] - hit.box[side]) <= 2);
 }
 
 /** Whether `outer` is at most so many times the area of `inner`. */

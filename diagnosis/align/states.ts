@@ -30,7 +30,7 @@ export function statesOf(
   const boilDown = (snapshot: Snapshot): ScreenState => {
     const nodes = screens(snapshot);
     // What was not captured may have changed, so such a screen equals only itself.
-    const unseen = !nodes || nodes.some((node) => node.truncated) ? snapshot.id : '';
+    const unseen = nodes ? '' : snapshot.id;
     const slots = [...slotsOf(nodes ?? [])];
     const state = (line: (slot: string, node: ScreenNode) => string): number =>
       numberFor([unseen, snapshot.window, snapshot.location, ...slots.map((slot) => line(...slot))].join('\n'));
@@ -48,7 +48,9 @@ export function statesOf(
 function lineOf({ role, name, value, states, box }: ScreenNode): string {
   const placed = calm(name) !== '' && role !== 'img' && role !== 'status';
   const place = placed ? [box.x, box.y].map((side) => Math.round(side / GRID_PX)) : [];
-  return JSON.stringify([role, value, states, place]);
+  // Even a dead button takes the focus.
+  const telling = (states ?? []).filter((state) => state !== 'focused' || states?.includes('editable'));
+  return JSON.stringify([role, value, telling, place]);
 }
 
 function calm(name: string): string {

@@ -2,6 +2,7 @@ import { describeAction } from '../../core/actions.ts';
 import type { StepAction } from '../../core/steps.ts';
 import { hasState } from '../../core/ui.ts';
 import type { AlignedStep, Alignment } from '../align/align.ts';
+import type { Snapshot } from '../align/screens.ts';
 import { actionTypesOf, isSignOff } from '../intent/verbs.ts';
 import { excerpt, stable } from '../wording.ts';
 import type { Detector, Slip } from './detector.ts';
@@ -12,16 +13,16 @@ export const progressCheck: Detector = {
   knockOn: true,
   detect(run) {
     const moves = run.steps.flatMap((step) => moveOf(step, run) ?? []);
-    const firstSeen = new Map<string, number>();
+    const made = new Set<string>();
     const slips: Slip[] = [];
     // A stretch of moves that have all been made before, each from that very screen. It needs no period.
     let from = 0;
     for (let at = 0; at <= moves.length; at++) {
       const key = moves[at]?.key;
-      if (key !== undefined && firstSeen.has(key)) continue;
+      if (key !== undefined && made.has(key)) continue;
       const slip = at > from ? judge(moves, from, at, run) : undefined;
       if (slip) slips.push(slip);
-      if (key !== undefined) firstSeen.set(key, at);
+      if (key !== undefined) made.add(key);
       from = at + 1;
     }
     return slips;
@@ -60,15 +61,20 @@ function judge(moves: Move[], from: number, to: number, run: Alignment): Slip | 
   // Polling: the last round brought something new.
   const visited = new Set(
     steps
-      .flatMap((step) => [step.before, ...step.actions.map(({ before }) => before)])
+      .flatMap((step) => [startOf(step), ...step.actions.map(({ before }) => before)])
       .map((snapshot) => run.stateOf(snapshot)?.wording),
   );
   const wholeRounds = repeats.length % counts.size === 0;
-  if (wholeRounds && last.number < run.steps.length && !visited.has(run.stateOf(last.after)?.wording)) return undefined;
+  if (
+    wholeRounds &&
+    last.number < run.steps.length &&
+    !visited.has(run.stateOf(last.actions.at(-1)?.after ?? last.after)?.wording)
+  )
+    return undefined;
 
   const words = [...new Set(moves.slice(start, to).flatMap((move) => move.words))];
   const listed = words.slice(0, 4).join(', then ') + (words.length > 4 ? ', and more' : '');
-  const still = new Set(steps.map((step) => run.stateOf(step.before)?.steady)).size === 1;
+  const still = new Set(steps.map((step) => run.stateOf(startOf(step))?.steady)).size === 1;
   const result = still ? 'the screen stayed as it was' : 'it kept coming back to the same screens';
   return {
     step: first.number,
@@ -83,7 +89,7 @@ function judge(moves: Move[], from: number, to: number, run: Alignment): Slip | 
 }
 
 function moveOf(step: AlignedStep, run: Alignment): Move | undefined {
-  const state = run.stateOf(step.before);
+  const state = run.stateOf(startOf(step));
   if (!state) return undefined;
   const move = (what: unknown, words: string[], passive: boolean): Move => ({
     step,
@@ -94,7 +100,17 @@ function moveOf(step: AlignedStep, run: Alignment): Move | undefined {
   if (step.actions.length > 0) return move(step.actions.map(identityOf), step.actions.map(describeAction), false);
   const attempts = step.attempts.filter(({ verb }) => !isSignOff(verb));
   if (attempts.length > 0) {
-    const asked = attempts.map(({ name, args, meant }) => [name, meant?.ref === undefined ? args : meant.names]);
+    const asked = attempts.map(({ name, args, aim, meant }) => [
+      name,
+      meant?.ref === undefined
+        ? [
+            aim,
+            Object.values(args)
+              .flat()
+              .filter((value) => typeof value !== 'object'),
+          ]
+        : meant.names,
+    ]);
     const names = attempts.map(({ name }) => `call ${name}`);
     const passive = attempts.every(({ verb, told }) => actionTypesOf(verb).length === 0 && !told?.isError);
     return move(asked, names, passive);
@@ -103,9 +119,14 @@ function moveOf(step: AlignedStep, run: Alignment): Move | undefined {
   return text ? move(text, ['reply with no action'], true) : undefined;
 }
 
+/** A quick model is asked before the screen is captured again; an input never comes before that. */
+function startOf(step: AlignedStep): Snapshot | undefined {
+  return step.actions[0]?.before ?? step.before;
+}
+
 function identityOf({ type, text, target, point, to, delta, inputs }: StepAction): unknown {
   // What is drawn on a canvas is not in the tree, so no move on one can be called a repeat.
-  if (target?.role === 'canvas' || /(^|[ >])canvas\b[^ >]*$/.test(target?.path?.at(-1) ?? '')) return inputs;
+  if (target?.role === 'canvas') return inputs;
   // Anywhere on a control is the same click; elsewhere the place matters.
   const places = target && hasState(target, 'interactive') && !to ? [] : [point, to];
   return [

@@ -64,6 +64,9 @@ function missByName(meant: Meant, action: StepAction, hit: Target, run: Alignmen
   // Trees leave out bare wrappers, so a nameless box that hugs the element is a cover only if the click did nothing.
   const hugs = hit.name === '' && action.point && contains(node.box, action.point) && isSnug(hit.box, node.box, 6);
   if (hugs && (run.passed || hadEffect(action, run))) return undefined;
+  // It may have been a label that wraps its control.
+  if (hit.name === node.name && !hasState(hit, 'interactive') && (run.passed || hadEffect(action, run)))
+    return undefined;
   const exact = !meant.described || meant.names.some((name) => name.toLowerCase() === node.name.toLowerCase());
   // A description may name a neighbour, as in "the icon next to Search".
   if (!exact && (run.passed || (hasState(hit, 'interactive') && hit.name === ''))) return undefined;
