@@ -31,7 +31,9 @@ const NOTATIONS: Notation[] = [
   },
   // Chrome DevTools MCP: uid=1_3 button "Send"
   { line: /^\s*uid=(?<id>\w+) (?<role>[\w-]+)(?<name> ".*?"(?= |$))?/ },
-  // Stagehand: [0-12] button: Send. WebArena and its like: [12] button "Send"
+  // The reference agent, WebArena and their like: [12] button "Send" disabled
+  { line: /^\s*\[(?<id>[a-z]{0,2}\d+)\] (?<role>[\w-]+) (?<name>"(?:\\.|[^"\\])*"|'.*?'(?=[ ,]|$))/ },
+  // Stagehand: [0-12] button: Send
   { line: /^\s*\[(?<id>[a-z]{0,2}\d+(?:[-_]\d+)?)\] (?<role>[\w-]+(?:, [\w-]+)*):?(?<name>.*)/ },
 ];
 

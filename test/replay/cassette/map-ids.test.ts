@@ -137,3 +137,8 @@ test('an id means what the latest screen says, and not an earlier one or an exam
   await contentOf(source.post(prompt(form(2, 3))));
   expect(await contentOf((await replay()).post(prompt(form(8, 9))))).toBe('{"index":9}');
 });
+
+test("the reference agent's elements are known by role and quoted name alone", async () => {
+  const [was, now] = ['[1] button "Say \\"hi\\"" disabled', '[1] link "Home"\n[2] button "Say \\"hi\\"" focused'];
+  expect((await replayed(was, now, { index: 1 })).reply).toEqual({ index: 2 });
+});
