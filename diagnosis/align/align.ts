@@ -4,6 +4,7 @@ import type { Recording } from '../../core/recording.ts';
 import { stepsOf, type Step, type StepAction } from '../../core/steps.ts';
 import type { Size } from '../../core/ui.ts';
 import { intentsOf, type Intent } from '../intent/intents.ts';
+import { actionTypesOf } from '../intent/verbs.ts';
 import { deliver } from './deliveries.ts';
 import { elementListOf } from './element-list.ts';
 import { meantBy, reaches, type Meant } from './meant.ts';
@@ -84,8 +85,11 @@ function alignStep(
   let words: Set<string> | undefined;
   const onScreen = (): Set<string> => (words ??= new Set(screens(step.after)?.map(({ name }) => name)));
   const told = toldOf(undefined, step, next, onScreen);
+  // One error for a whole batch is about the action at which the batch stopped.
+  const stoppedAt = aimed.findIndex(({ verb }, at) => actionTypesOf(verb).length > 0 && !deliveries[at]?.length);
   const attempts = aimed.map((intent, at): Attempt => {
-    const own = intent.toolCall ? toldOf(intent, step, next, onScreen) : told;
+    const shared = told?.isError && at < stoppedAt ? undefined : told;
+    const own = intent.toolCall ? toldOf(intent, step, next, onScreen) : shared;
     return { ...intent, delivered: deliveries[at] ?? [], told: own };
   });
   const shown = prompt && {

@@ -123,7 +123,7 @@ function isBeside({ point }: StepAction, hit: Target, node: ScreenNode): boolean
 }
 
 function isLabel({ role, path }: Target): boolean {
-  return role === 'label' || /(^|[ >])label\b/.test(path?.at(-1) ?? '');
+  return role === 'label' || /(^|[ >])label:/.test(path?.at(-1) ?? '');
 }
 
 /** A hit may have a name, taken from its text, that its node in the tree lacks. */

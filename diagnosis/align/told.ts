@@ -24,6 +24,8 @@ export interface FollowUp {
 const ERROR =
   /\b(\w*error|\w*exception|fail(ed|ure)?|invalid|unknown|unrecogni[sz]ed|unsupported|malformed|cannot|can't|could ?n[o']t|unable|timed out|timeout|no such|missed|refused|rejected|covered|covers|obscured|blocked|intercept\w*|must be|required|(not|n't) (a |be )?(valid|found|available|exist|clickable|visible|clicked|parsed?|understood))\b/i;
 const SUCCESS = /^\W*(result\W*)?(ok|done|success\w*|clicked|tapped|typed|pressed|scrolled|selected|sent keys)\b/i;
+/** Lines that set the scene for the next call. */
+const SETTING = /^\W*((current|page) )?(instruction|task|goal|url|title|page|tab \w+):/i;
 /** A result leads with how it went; what follows is the page. */
 const HEAD_LINES = 3;
 
@@ -34,7 +36,8 @@ export function toldOf(
   next: FollowUp | undefined,
   onScreen: () => Set<string>,
 ): Told | undefined {
-  const isToolsWord = (line: string): boolean => !isListEntry(line) && !onScreen().has(line.trim());
+  const isToolsWord = (line: string): boolean =>
+    !isListEntry(line) && !SETTING.test(line) && !onScreen().has(line.trim());
   const result = resultOf(call, step, next);
   if (result) {
     const text = textOf(result.content).trim();

@@ -149,6 +149,13 @@ describe('several actions in one reply', () => {
     expect(diagnose(run.click(banner, centre).end()).findings).toMatchObject([{ target: 'Send' }]);
   });
 
+  test('do not share an error that only one of them drew', () => {
+    const run = batch({ click: { index: 7 } }, { click: { index: 70 } }).click(banner, centre);
+    expect(diagnose(run.ask('Element index 70 not available', DONE).end()).findings).toMatchObject([
+      { target: 'Send' },
+    ]);
+  });
+
   test('may be skipped, or joined by a click that the tool adds', () => {
     expect(
       diagnose(
