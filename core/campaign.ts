@@ -22,7 +22,6 @@ export interface Campaign {
   mode: Mode;
   /** The runs that have ended. */
   runs: Run[];
-  /** Runs that say something of the agent: not `invalid`, and not `interrupted`. */
   valid: number;
   passed: number;
   reproduced: number;
@@ -37,9 +36,14 @@ export interface Campaign {
   reproducedBy: string[];
 }
 
+/** Whether a run says something of the agent, and so counts in rates. */
+export function isValid({ outcome }: Run): boolean {
+  return outcome !== 'invalid' && outcome !== 'interrupted';
+}
+
 export function toCampaign(manifest: CampaignManifest, runs: Run[], source: Run | undefined): Campaign {
   const { id, mode, createdAt, tasks } = manifest;
-  const valid = runs.filter(({ outcome }) => outcome !== 'invalid' && outcome !== 'interrupted');
+  const valid = runs.filter(isValid);
   const passed = valid.filter(({ outcome }) => outcome === 'passed').length;
   const reproducedBy = source ? valid.filter((run) => reproduces(source, run, mode)).map((run) => run.id) : [];
   return {

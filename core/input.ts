@@ -30,12 +30,14 @@ export const inputSchema = z.discriminatedUnion('kind', [
 
   // Done to an element with no pointer or keyboard: by a page script or an accessibility call.
   z.object({ kind: z.literal('activate') }),
-  z.object({ kind: z.literal('submit') }),
+  /** `direct`: with no validation and no submit event. */
+  z.object({ kind: z.literal('submit'), direct: z.boolean().optional() }),
   z.object({ kind: z.literal('fill'), value: z.string() }),
   z.object({ kind: z.literal('select'), values: z.array(z.string()), labels: z.array(z.string()) }),
   z.object({ kind: z.literal('check'), checked: z.boolean() }),
   z.object({ kind: z.literal('upload'), files: z.array(z.string()) }),
-  z.object({ kind: z.literal('focus'), selection: z.tuple([z.number(), z.number()]).optional() }),
+  z.object({ kind: z.literal('focus') }),
+  z.object({ kind: z.literal('selection'), start: z.number(), end: z.number() }),
   /** `reveal`: the scroll only brought a target into view for the input that follows. */
   z.object({ kind: z.literal('scroll-to'), left: z.number(), top: z.number(), reveal: z.boolean().optional() }),
   z.object({ kind: z.literal('dispatch'), event: z.string(), init: z.record(z.string(), z.unknown()).optional() }),

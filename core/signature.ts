@@ -1,9 +1,8 @@
 import type { CheckResult } from './oracle.ts';
 import type { Mode, Result } from './run.ts';
 
-/** Whether a replay ended as its source did, and for the same reason. */
+/** Whether a valid replay ended as its source did, and for the same reason. */
 export function reproduces(source: Result, replay: Result, mode: Mode): boolean {
-  if (replay.outcome === 'invalid' || replay.outcome === 'interrupted') return false;
   const signature = mode === 'actions' ? screenSignature : fullSignature;
   return signature(source) === signature(replay);
 }

@@ -35,6 +35,8 @@ const commonShape = {
   description: textSchema.optional(),
   instruction: textSchema.pipe(z.string().trim().min(1, 'must not be empty')),
   timeout: durationSchema.optional(),
+  /** How long the screen must stand still before the oracle looks. */
+  settle: durationSchema.optional(),
   maxSteps: z.number().int().positive().optional(),
   /** Pins every run to one seed. Without it each run of a campaign gets its own. */
   seed: z.number().int().nonnegative().optional(),

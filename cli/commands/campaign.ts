@@ -1,0 +1,51 @@
+import type { Campaign } from '../../core/campaign.ts';
+import { formatDuration } from '../../core/duration.ts';
+import { DEFAULT_RUNS } from '../../core/task.ts';
+import { Lab, labFolder } from '../../recorder/store/lab.ts';
+import { describeRoutes } from '../../recorder/taps/model/routes.ts';
+import { Catalog } from '../../replay/catalog.ts';
+import { planLive, planReplay, type Plan } from '../../replay/plan.ts';
+import { defaultJobs, runCampaign } from '../../replay/run-campaign.ts';
+import { loadTasks } from '../../tasks/load-task.ts';
+import { exitCodeOf } from '../exit-codes.ts';
+import { interruptSignal } from '../interrupt.ts';
+import type { CampaignFlags } from '../options.ts';
+import { campaignLines, showProgress } from '../print/campaign.ts';
+import { counted, printResult, say } from '../print/terminal.ts';
+import { planOptions } from './record.ts';
+
+export async function run(tasks: string[], agent: string[], options: CampaignFlags): Promise<void> {
+  const lab = new Lab(labFolder(options.dir));
+  const plans: Plan[] = [];
+  for (const task of loadTasks(tasks)) plans.push(await planLive(task, agent, planOptions(options)));
+  report(await campaignAloud(lab, plans as [Plan, ...Plan[]], options), options);
+}
+
+export async function replay(written: string, agent: string[], options: CampaignFlags): Promise<void> {
+  const lab = new Lab(labFolder(options.dir));
+  const source = new Catalog(lab).findRun(written);
+  const plan = await planReplay(lab, source, agent, { ...planOptions(options), mode: options.mode });
+  if (plan.mode === 'cassette' && source.modelCalls === 0)
+    say(`Run ${source.id} has no model replies, so its cassette is empty.`);
+  report(await campaignAloud(lab, [plan], options), options);
+}
+
+export function campaignAloud(lab: Lab, plans: [Plan, ...Plan[]], options: CampaignFlags): Promise<Campaign> {
+  const { runs = DEFAULT_RUNS, jobs = defaultJobs() } = options;
+  const [{ mode, routes, timeoutMs }] = plans;
+  if (mode === 'live') describeRoutes(routes).forEach(say);
+  if (mode === 'cassette') say('Model replies come from the recording. No provider is called.');
+  const limit = plans.every((plan) => plan.timeoutMs === timeoutMs)
+    ? `, ${formatDuration(timeoutMs)} at most for each`
+    : '';
+  const total = runs * plans.length;
+  say(`Starting ${counted(total, `${mode} run`)}, ${Math.min(jobs, total)} at a time${limit}…`);
+  return runCampaign(lab, plans, { runs, jobs, signal: interruptSignal(), onProgress: showProgress });
+}
+
+export function report(campaign: Campaign, { json, check }: CampaignFlags): void {
+  say('');
+  printResult(json, campaign, () => campaignLines(campaign));
+  const { runs, reproducedBy } = campaign;
+  process.exitCode = exitCodeOf(runs, { check, reproducedBy, interrupted: interruptSignal().aborted });
+}

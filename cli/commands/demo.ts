@@ -1,0 +1,37 @@
+import { inPackage } from '../../recorder/package-root.ts';
+import { Lab, labFolder } from '../../recorder/store/lab.ts';
+import { planLive, planReplay } from '../../replay/plan.ts';
+import { demoScript } from '../../tasks/demo/script.ts';
+import { loadTask } from '../../tasks/load-task.ts';
+import { startScriptedModel } from '../../tasks/scripted-model.ts';
+import { EXIT, exitCodeOf } from '../exit-codes.ts';
+import type { CampaignFlags } from '../options.ts';
+import { runLines } from '../print/run.ts';
+import { printResult, say, suggestion } from '../print/terminal.ts';
+import { app } from './app.ts';
+import { campaignAloud, report } from './campaign.ts';
+import { recordAloud } from './record.ts';
+
+export async function demo(options: CampaignFlags & { open?: boolean }): Promise<void> {
+  const lab = new Lab(labFolder(options.dir));
+  say(
+    'The demo: a small agent sends a greeting in a chat app, where an overlay covers the Send button for some seeds.',
+  );
+  say('Its model is a script, so it needs no key and no network.\n');
+  const model = await startScriptedModel(demoScript);
+  const agent = [process.execPath, inPackage('dist/engine/reference-agent.js')];
+  const run = await planLive(loadTask(inPackage('tasks/demo/task.yaml')), agent, { upstream: model.url }, inPackage())
+    .then((plan) => recordAloud(lab, plan))
+    .finally(() => model.close());
+
+  if (run.outcome === 'invalid' || run.outcome === 'interrupted') {
+    printResult(options.json, run, () => runLines(run));
+    process.exitCode = exitCodeOf([run], { interrupted: run.outcome === 'interrupted' });
+    return;
+  }
+  say(['', ...runLines(run), ''].join('\n'));
+  report(await campaignAloud(lab, [await planReplay(lab, run, [], {})], options), options);
+  if (process.exitCode !== EXIT.done) return;
+  if (options.open) await app('electron', { dir: options.dir }, `runs/${run.id}`);
+  else say(`\nWatch it: ${suggestion('app', options.dir)}`);
+}

@@ -1,0 +1,1 @@
+export function doctor(_: unknown): void {}

@@ -1,0 +1,38 @@
+import { stripVTControlCharacters } from 'node:util';
+import type { RunEvent } from '../../core/events.ts';
+import type { Run } from '../../core/run.ts';
+import { Lab, labFolder } from '../../recorder/store/lab.ts';
+import { describeRoutes } from '../../recorder/taps/model/routes.ts';
+import { planLive, type Plan, type PlanOptions } from '../../replay/plan.ts';
+import { recordRun } from '../../replay/record-run.ts';
+import { loadTask } from '../../tasks/load-task.ts';
+import { exitCodeOf } from '../exit-codes.ts';
+import { interruptSignal } from '../interrupt.ts';
+import type { RunOptions } from '../options.ts';
+import { runLines } from '../print/run.ts';
+import { plain, printResult, say, suggestion } from '../print/terminal.ts';
+
+export function planOptions({ timeout, maxSteps, seed, upstream }: RunOptions): PlanOptions {
+  return { timeoutMs: timeout, maxSteps, seed, upstream };
+}
+
+export async function record(task: string, agent: string[], options: RunOptions): Promise<void> {
+  const lab = new Lab(labFolder(options.dir));
+  const plan = await planLive(loadTask(task), agent, planOptions(options));
+  describeRoutes(plan.routes).forEach(say);
+  const run = await recordAloud(lab, plan);
+  const next = run.outcome === 'invalid' ? [] : ['', `Replay it: ${suggestion(`replay ${run.id}`, options.dir)}`];
+  printResult(options.json, run, () => [...runLines(run), ...next]);
+  if (options.json) for (const line of [run.problem ?? [], run.warnings].flat()) say(plain(line, 1000));
+  process.exitCode = exitCodeOf([run], { check: options.check, interrupted: run.outcome === 'interrupted' });
+}
+
+/** Records with the agent's own output passed on, as if it ran alone. */
+export function recordAloud(lab: Lab, plan: Plan): Promise<Run> {
+  say(`Recording ${plain(plan.task.id)}…`);
+  const onEvent = (event: RunEvent): void => {
+    if (event.type === 'agent.output')
+      process.stderr.write(process.stderr.isTTY ? event.text : stripVTControlCharacters(event.text));
+  };
+  return recordRun(lab, plan, { signal: interruptSignal(), onEvent });
+}

@@ -1,0 +1,93 @@
+import { isValid, type Campaign } from '../../core/campaign.ts';
+import { formatDuration } from '../../core/duration.ts';
+import type { Run } from '../../core/run.ts';
+import { percent, wilson } from '../../core/statistics.ts';
+import { labelText, outcomeText, section } from './run.ts';
+import { colors, counted, paintOutcome, plain, say, table } from './terminal.ts';
+
+const BAR_WIDTH = 40;
+
+/** A line for each run as it ends and, on a terminal, a bar beneath them. */
+export function showProgress(campaign: Campaign, ended?: Run): void {
+  const { runs, planned, tasks } = campaign;
+  if (ended) {
+    const place = `[${String(runs.length).padStart(String(planned).length)}/${planned}]`;
+    const what = [
+      tasks.length > 1 ? plain(ended.task) : '',
+      outcomeText(ended),
+      labelText(ended),
+      plain(ended.problem ?? '', 100),
+    ];
+    say(
+      [colors.dim(place), ended.id, formatDuration(ended.durationMs).padStart(6), ...what].filter(Boolean).join('  '),
+    );
+  }
+  if (!process.stderr.isTTY || runs.length === planned) return;
+  const marks = runs.map(({ outcome }) => paintOutcome(outcome, outcome === 'passed' ? '✓' : '✗')).join('');
+  process.stderr.write(
+    `${planned <= BAR_WIDTH ? `${marks}${colors.dim('·'.repeat(planned - runs.length))} ` : ''}${runs.length} of ${planned} done`,
+  );
+}
+
+export function campaignLines(campaign: Campaign): string[] {
+  const { id, mode, source, runs, planned, valid, passed, reproduced, tasks } = campaign;
+  const size =
+    runs.length === planned ? counted(planned, `${mode} run`) : `${runs.length} of ${counted(planned, `${mode} run`)}`;
+  const rates = [...(source ? [['Reproduced', rate(reproduced, valid)]] : []), ['Passed', rate(passed, valid)]];
+  const left = runs.length - valid;
+  const divergences = runs.flatMap((run) => run.divergences.map((divergence) => ({ ...divergence, run })));
+  return [
+    `Campaign ${colors.bold(id)}  ${size} of ${source ?? (tasks.length === 1 ? plain(tasks.join()) : counted(tasks.length, 'task'))}`,
+    ...(valid === 0 ? ['  No run was valid, so there is no rate.'] : table(rates, '  ')),
+    ...(left > 0 && valid > 0
+      ? [colors.dim(`  Left out of the rates: ${counted(left, 'invalid or interrupted run')}`)]
+      : []),
+    ...section('Outcomes', table(groups(runs, (run) => `${outcomeText(run)} ${run.primary}`).map(outcomeRow))),
+    ...section('Tasks', tasks.length > 1 ? table(groups(runs, ({ task }) => task).map(taskRow)) : []),
+    ...section('Problems', tally(runs.flatMap(({ problem }) => problem ?? []))),
+    ...section(
+      'Divergence from the recording',
+      groups(divergences, ({ what, step }) => `${what} ${step}`).map(
+        ({ first, all }) =>
+          `${counted(all.length, 'run')} at step ${first.step}, such as ${first.run.id}: ${plain(first.message)}`,
+      ),
+    ),
+    ...section('Warnings', tally(runs.flatMap(({ warnings }) => warnings))),
+  ];
+}
+
+interface Group<T> {
+  first: T;
+  all: T[];
+}
+
+/** The largest first. */
+function groups<T>(items: T[], keyOf: (item: T) => string): Group<T>[] {
+  const byKey = new Map<string, Group<T>>();
+  for (const item of items) {
+    const group = byKey.get(keyOf(item)) ?? { first: item, all: [] };
+    group.all.push(item);
+    byKey.set(keyOf(item), group);
+  }
+  return [...byKey.values()].sort((a, b) => b.all.length - a.all.length);
+}
+
+function rate(count: number, of: number): string {
+  const [low, high] = wilson(count, of);
+  return of === 0
+    ? 'no valid run'
+    : `${colors.bold(`${count} of ${of}`)}  ${percent(count / of)}, 95% interval ${percent(low)} to ${percent(high)}`;
+}
+
+function outcomeRow({ first, all }: Group<Run>): string[] {
+  return [String(all.length).padStart(2), outcomeText(first), labelText(first), colors.dim(`such as ${first.id}`)];
+}
+
+function taskRow({ first, all }: Group<Run>): string[] {
+  const valid = all.filter(isValid);
+  return [plain(first.task), rate(valid.filter(({ outcome }) => outcome === 'passed').length, valid.length)];
+}
+
+function tally(messages: string[]): string[] {
+  return groups(messages, String).map(({ first, all }) => `${counted(all.length, 'run')}: ${plain(first, 1000)}`);
+}

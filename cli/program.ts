@@ -1,0 +1,82 @@
+import { Command, Option } from 'commander';
+import { labVersion } from '../recorder/versions.ts';
+import {
+  campaignOptions,
+  commonOptions,
+  portOption,
+  runOptions,
+  type CampaignFlags,
+  type CommonOptions,
+} from './options.ts';
+
+const RUN = "a run's id, the start of one, or `last`";
+
+/** Each command's code is loaded only when it runs, which keeps `--help` and `list` quick. */
+export function createProgram(agent: string[]): Command {
+  const program = new Command('faillab')
+    .description("Record a GUI agent's run, replay it 20 times, and label the failure.")
+    .version(labVersion())
+    .showHelpAfterError('(add --help for usage)')
+    .exitOverride();
+  const command = (name: string, description: string, options: Option[] = []): Command =>
+    [...options, ...commonOptions()].reduce(
+      (made, option) => made.addOption(option),
+      program.command(name).description(description),
+    );
+
+  command('demo', 'record a small agent that sometimes fails, and replay it', campaignOptions())
+    .option('--open', 'then open the app on it')
+    .action(async (options: CampaignFlags & { open?: boolean }) => (await import('./commands/demo.ts')).demo(options));
+
+  command('record', 'run an agent once, and record it', runOptions())
+    .usage('[options] <task> -- <agent...>')
+    .argument('<task>', 'a task file')
+    .action(async (task: string, options: CampaignFlags) =>
+      (await import('./commands/record.ts')).record(task, agent, options),
+    );
+
+  command('run', 'run an agent 20 times on each task', [...campaignOptions(), ...runOptions()])
+    .usage('[options] <tasks...> -- <agent...>')
+    .argument('<tasks...>', 'task files, or folders of them')
+    .action(async (tasks: string[], options: CampaignFlags) =>
+      (await import('./commands/campaign.ts')).run(tasks, agent, options),
+    );
+
+  const mode = new Option('--mode <mode>', 'what runs again (default: cassette if a model was recorded, else actions)');
+  command('replay', 'replay a run 20 times', [
+    mode.choices(['cassette', 'actions', 'live']),
+    ...campaignOptions(),
+    ...runOptions(),
+  ])
+    .usage('[options] <run> [-- <agent...>]')
+    .argument('<run>', RUN)
+    .option('--trust', 'allow a recording from elsewhere to run its commands (your own need no such leave)')
+    .action(async (run: string, options: CampaignFlags) =>
+      (await import('./commands/campaign.ts')).replay(run, agent, options),
+    );
+
+  command('list', 'list the runs, newest first').action(async (options: CommonOptions) =>
+    (await import('./commands/read.ts')).list(options),
+  );
+
+  command('show', "print a run's steps, checks and findings, or a campaign's results")
+    .argument('<run>', `${RUN}; or a campaign's id`)
+    .action(async (run: string, options: CommonOptions) => (await import('./commands/read.ts')).show(run, options));
+
+  command('app', 'open the app').action(async (options: CommonOptions) =>
+    (await import('./commands/app.ts')).app('electron', options),
+  );
+
+  command('ui', 'serve the app to a browser', [portOption()]).action(
+    async (options: CommonOptions & { port?: number }) => (await import('./commands/app.ts')).app('browser', options),
+  );
+
+  command('doctor', 'check the programs that the lab needs, and say how to get them')
+    .option('--fix', 'install what is missing')
+    .option('--check', 'exit 1 if something is missing')
+    .action(async (options: CommonOptions & { fix?: boolean; check?: boolean }) =>
+      (await import('./commands/doctor.ts')).doctor(options),
+    );
+
+  return program;
+}

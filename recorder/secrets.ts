@@ -1,0 +1,28 @@
+const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD)$/i;
+/** Shorter values, such as "test" or "none", would be found in ordinary text. */
+const MIN_LENGTH = 12;
+
+/** The keys in an environment. Where one turns up in an agent's command or output, its name is stored instead. */
+export class Secrets {
+  private readonly entries: [name: string, value: string][];
+
+  constructor(env: NodeJS.ProcessEnv) {
+    this.entries = Object.entries(env).flatMap(([name, value = '']): [string, string][] =>
+      SECRET_NAME.test(name) && value.length >= MIN_LENGTH ? [[name, value]] : [],
+    );
+  }
+
+  hide(text: string): string {
+    return this.entries.reduce((hidden, [name, value]) => hidden.replaceAll(value, `{env:${name}}`), text);
+  }
+
+  /** How many characters at the end may be the start of a key whose rest has yet to come. */
+  unfinished(text: string): number {
+    let longest = 0;
+    for (const [, value] of this.entries) {
+      for (let length = value.length - 1; length > longest; length--)
+        if (text.endsWith(value.slice(0, length))) longest = length;
+    }
+    return longest;
+  }
+}

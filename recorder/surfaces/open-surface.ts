@@ -1,0 +1,11 @@
+import type { Surface, SurfaceOptions } from './surface.ts';
+import { openWeb } from './web/web-surface.ts';
+
+/** Resolves once the start screen is ready, or throws a `LabFault` that says why it is not. */
+export function openSurface(options: SurfaceOptions): Promise<Surface> {
+  const { task } = options;
+  switch (task.surface) {
+    case 'web':
+      return openWeb({ ...options, task });
+  }
+}

@@ -1,0 +1,42 @@
+import type { EventOf } from '../../core/events.ts';
+import type { Task } from '../../core/task.ts';
+import type { Target } from '../../core/ui.ts';
+import type { Screen } from '../../tasks/oracle/screen.ts';
+import type { Scope } from '../process/scope.ts';
+import type { Sink } from '../sink.ts';
+
+export interface SurfaceOptions<T extends Task = Task> {
+  task: T;
+  /** What the task's paths are relative to. */
+  taskFolder: string;
+  seed: number;
+  /** Where the source run began. A replay begins at the same address, since its cassette and inputs may name it. */
+  sourceStartUrl?: string;
+  sink: Sink;
+  videoFile: string;
+  /** Owns all that the surface starts. Closing it closes the surface, even one that is only half open. */
+  scope: Scope;
+  signal: AbortSignal;
+  /** Awaited before the agent closes the last window, so that the oracle can still look. */
+  beforeLastWindowCloses(): Promise<void>;
+}
+
+/** One run's fresh browser, desktop or phone. From the moment that it opens it records the screen track. */
+export interface Surface {
+  /** The variables that point an agent at it. */
+  readonly env: Record<string, string>;
+  /** What `{name}` stands for in the agent's arguments. */
+  readonly placeholders: Record<string, string>;
+  readonly versions: Record<string, string>;
+  readonly startUrl?: string;
+  /** Where the start screen makes up its own. */
+  readonly instruction?: string;
+  readonly screen: Screen;
+  hasWindow(): boolean;
+  /** How to point an agent at it, if none has come through its tap. */
+  unusedHint(): string | undefined;
+  /** Sends a recorded input again, and records it as any other. Resolves to the reason where it could not be sent. */
+  deliver(recorded: EventOf<'input'>, hit: Target | undefined): Promise<string | undefined>;
+  /** Once the agent has ended: waits for the screen to stand still that long, within a bound, and takes a last snapshot. */
+  settle(quietMs: number, signal: AbortSignal): Promise<void>;
+}

@@ -1,0 +1,107 @@
+import { messageOf } from '../../../core/errors.ts';
+import type { EventOf } from '../../../core/events.ts';
+import type { Input, InputOf } from '../../../core/input.ts';
+import { describeElement, type Target } from '../../../core/ui.ts';
+import { TIMED_OUT, until, within } from '../../waiting.ts';
+import type { Browser } from './browser.ts';
+import type { CommandWatcher, NativeInput } from './command-watcher.ts';
+import { PROBE_GLOBAL } from './page/reports.ts';
+import type { Tab } from './tab.ts';
+
+const ANSWER_PATIENCE_MS = 30_000;
+
+/** Sends recorded inputs through the same watcher as an agent's commands, so a replay is recorded the same way. */
+export class InputSender {
+  private readonly browser: Browser;
+  private readonly watcher: CommandWatcher;
+
+  constructor(browser: Browser, watcher: CommandWatcher) {
+    this.browser = browser;
+    this.watcher = watcher;
+  }
+
+  async deliver(recorded: EventOf<'input'>, hit: Target | undefined): Promise<string | undefined> {
+    const { input, window } = recorded;
+    const tab = this.browser.openTabs().find((each) => each.window === window);
+    const done = new AbortController();
+    try {
+      if (input.kind === 'window' && input.op === 'open')
+        await this.send(undefined, 'Target.createTarget', { url: input.url });
+      else if (!tab) return `tab ${window} is not open`;
+      else {
+        // An input that opens a dialog gets no answer until a later input closes it.
+        const blocked = until(() => tab.dialog !== undefined && input.kind !== 'dialog', Infinity, done.signal);
+        const answer = await within(ANSWER_PATIENCE_MS, Promise.race([blocked, this.sendTo(tab, recorded, hit)]));
+        if (answer === TIMED_OUT) return 'the page did not answer';
+      }
+      return undefined;
+    } catch (error) {
+      // An input that closes its own tab is never answered.
+      return tab?.state === 'closed' ? undefined : messageOf(error);
+    } finally {
+      done.abort();
+    }
+  }
+
+  private async sendTo(tab: Tab, { input, native }: EventOf<'input'>, hit: Target | undefined): Promise<unknown> {
+    if (native !== undefined) {
+      const { method, params = {} } = native as NativeInput;
+      return method && this.send(tab, method, params);
+    }
+    switch (input.kind) {
+      case 'navigate':
+        return this.send(tab, 'Page.navigate', { url: input.url });
+      case 'history':
+        return this.traverse(tab, input.delta);
+      case 'window':
+        return this.send(undefined, input.op === 'close' ? 'Target.closeTarget' : 'Target.activateTarget', {
+          targetId: tab.targetId,
+        });
+      case 'pointer':
+        return this.send(tab, 'Input.dispatchMouseEvent', mouseEvent(input));
+      default:
+        // With no hit, it reached nothing in the recording either.
+        return hit && this.perform(tab, input, hit);
+    }
+  }
+
+  private async traverse(tab: Tab, delta: number): Promise<unknown> {
+    if (delta === 0) return this.send(tab, 'Page.reload', {});
+    const { entries, currentIndex } = await tab.session.send('Page.getNavigationHistory');
+    const entry = entries[currentIndex + delta];
+    if (!entry) throw new Error('the history has no such page');
+    return this.send(tab, 'Page.navigateToHistoryEntry', { entryId: entry.id });
+  }
+
+  private async perform(tab: Tab, input: Input, hit: Target): Promise<unknown> {
+    const found = await tab.frames.follow(hit.path ?? []);
+    if (!found) throw new Error(`${describeElement(hit)} is not on the page`);
+    const { frame, path } = found;
+    if (input.kind === 'upload') {
+      const expression = `${PROBE_GLOBAL}.element(${JSON.stringify(path)})`;
+      const { result } = await frame.session.send('Runtime.evaluate', { expression, contextId: frame.contextId });
+      return this.send(tab, 'DOM.setFileInputFiles', { files: input.files, objectId: result.objectId }, frame.session);
+    }
+    const ended = this.browser.inputs.script(tab, {
+      setsFields: input.kind === 'fill' || input.kind === 'select' || input.kind === 'check',
+      scrolls: input.kind === 'scroll-to' ? (input.reveal ? 'reveal' : 'scroll') : undefined,
+      history: undefined,
+    });
+    return frame.ask('perform', input, path).finally(ended);
+  }
+
+  private async send(
+    tab: Tab | undefined,
+    method: string,
+    params: Record<string, unknown>,
+    session = tab?.session,
+  ): Promise<unknown> {
+    const answered = await this.watcher.onCommand({ method, params, targetId: tab?.targetId });
+    return (session ?? this.browser.pipe.root).sendUntyped(method, params).finally(answered);
+  }
+}
+
+function mouseEvent({ phase, x, y, button, count = 1 }: InputOf<'pointer'>): Record<string, unknown> {
+  const type = { move: 'mouseMoved', down: 'mousePressed', up: 'mouseReleased' }[phase];
+  return { type, x, y, button, clickCount: phase === 'move' ? undefined : count };
+}

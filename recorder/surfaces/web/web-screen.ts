@@ -1,0 +1,82 @@
+import type { ElementQuery } from '../../../core/oracle.ts';
+import { LabFault, messageOf } from '../../../core/errors.ts';
+import type { Target } from '../../../core/ui.ts';
+import type { Screen } from '../../../tasks/oracle/screen.ts';
+import { TIMED_OUT, within } from '../../waiting.ts';
+import type { Browser } from './browser.ts';
+import type { Frame } from './frames.ts';
+import type { Tab } from './tab.ts';
+
+const ANSWER_PATIENCE_MS = 10_000;
+
+/** What the oracle sees of a browser: the text and elements of every open tab, and the address of the front one. */
+export class WebScreen implements Screen {
+  private readonly browser: Browser;
+
+  constructor(browser: Browser) {
+    this.browser = browser;
+  }
+
+  async visibleText(): Promise<string> {
+    const texts = await this.inEveryFrame(async (_, frame) => {
+      const { text, frames } = await frame.ask('visibleText');
+      return { found: [text], frames };
+    });
+    return texts.join('\n');
+  }
+
+  async find(query: ElementQuery): Promise<Target[]> {
+    try {
+      return await this.inEveryFrame(async (tab, frame) => {
+        const { matches, frames } = await frame.ask('find', query);
+        return { found: matches.map((match) => tab.frames.locate(frame, match)), frames };
+      });
+    } catch (error) {
+      if (!messageOf(error).includes('not a valid selector')) throw error;
+      throw new LabFault(
+        `The oracle's selector ${JSON.stringify(query.selector)} is not valid CSS. Correct it in the task.`,
+      );
+    }
+  }
+
+  location(): string {
+    const { front } = this.browser;
+    if (!front) throw new Error('no tab is open');
+    return front.location;
+  }
+
+  /** In the start page's tab, among the page's own globals. */
+  async evaluate(expression: string): Promise<{ truthy: boolean; shown: string }> {
+    const [tab] = this.browser.tabs;
+    if (tab?.state !== 'open') throw new Error(`the start tab has ${tab?.state}`);
+    const { session } = tab;
+    const { result, exceptionDetails } = await answered(
+      session.send('Runtime.evaluate', { expression, awaitPromise: true }),
+    );
+    if (exceptionDetails)
+      throw new Error(exceptionDetails.exception?.description?.split('\n')[0] ?? exceptionDetails.text);
+    if (result.objectId) return { truthy: true, shown: result.description?.split('\n')[0] ?? result.type };
+    const { unserializableValue: special } = result;
+    if (special) return { truthy: !['NaN', '-0', '0n'].includes(special), shown: special };
+    return { truthy: Boolean(result.value), shown: JSON.stringify(result.value) ?? 'undefined' };
+  }
+
+  private async inEveryFrame<T>(
+    read: (tab: Tab, frame: Frame) => Promise<{ found: T[]; frames: string[] }>,
+  ): Promise<T[]> {
+    const visit = async (tab: Tab, frame: Frame | undefined): Promise<T[]> => {
+      if (!frame) return [];
+      const { found, frames } = await answered(read(tab, frame));
+      return [found, ...(await Promise.all(frames.map((id) => visit(tab, tab.frames.get(id)))))].flat();
+    };
+    const tabs = this.browser.openTabs().filter(({ state }) => state === 'open');
+    if (tabs.length === 0) throw new Error('every tab has closed or crashed');
+    return (await Promise.all(tabs.map((tab) => visit(tab, tab.frames.main)))).flat();
+  }
+}
+
+async function answered<T>(question: Promise<T>): Promise<T> {
+  const answer = await within(ANSWER_PATIENCE_MS, question);
+  if (answer === TIMED_OUT) throw new Error('the page did not answer');
+  return answer;
+}

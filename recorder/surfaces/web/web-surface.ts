@@ -1,0 +1,132 @@
+import path from 'node:path';
+import { LabFault, messageOf } from '../../../core/errors.ts';
+import type { Task } from '../../../core/task.ts';
+import type { Size } from '../../../core/ui.ts';
+import { LOOPBACK } from '../../loopback.ts';
+import { startCdpTap } from '../../taps/cdp/cdp-tap.ts';
+import { usableFfmpeg } from '../../video/ffmpeg.ts';
+import { FrameVideo } from '../../video/frame-video.ts';
+import { until, within } from '../../waiting.ts';
+import type { Surface, SurfaceOptions } from '../surface.ts';
+import { Browser } from './browser.ts';
+import { launchChromium } from './chromium.ts';
+import { CommandWatcher } from './command-watcher.ts';
+import { InputSender } from './input-sender.ts';
+import { serveFolder } from './site.ts';
+import { openStartPage, withSeed } from './start-page.ts';
+import { WebScreen } from './web-screen.ts';
+
+type WebOptions = SurfaceOptions<Extract<Task, { surface: 'web' }>>;
+
+const DEFAULT_VIEWPORT = { width: 1280, height: 720 };
+const FIRST_TAB_PATIENCE_MS = 60_000;
+const FIRST_FRAME_PATIENCE_MS = 10_000;
+/** How much longer than the quiet period a page that never rests is waited for. */
+const RESTLESS_MS = 5000;
+
+export async function openWeb(options: WebOptions): Promise<Surface> {
+  const { task, seed, sink, scope, signal } = options;
+  const viewport = task.start.viewport ?? DEFAULT_VIEWPORT;
+  const { startUrl, args } = await addressOf(options);
+  const onError = (error: unknown): void => sink.fault(`Watching the browser failed: ${messageOf(error)}`);
+  const video = await startVideo(options, viewport);
+  const { pipe, version, exited } = await launchChromium({ scope, viewport, args, onError });
+  const browser = new Browser(pipe, sink, viewport, video?.frames);
+
+  let closing = false;
+  void exited.then(({ code, signal: name }) => {
+    if (!closing) sink.fault(`Chromium ended during the run (${name ?? `exit ${code}`}).`);
+  });
+  scope.defer(() => {
+    closing = true;
+    for (const tab of browser.tabs) tab.dom.flush();
+  });
+
+  await until(() => browser.front !== undefined, FIRST_TAB_PATIENCE_MS, signal);
+  const tab = browser.front;
+  if (!tab) throw new LabFault('Chromium opened no tab. Run `faillab doctor`.');
+  await Promise.all([tab.ready, browser.fitWindow(tab)]);
+  const instruction = await openStartPage(tab, startUrl, task.start, seed, signal);
+  browser.startFilming();
+  await takeSnapshots(browser);
+  if (video && !tab.dialog) await until(() => video.frames.started, FIRST_FRAME_PATIENCE_MS, signal);
+
+  const watcher = new CommandWatcher(browser, sink, () => options.beforeLastWindowCloses());
+  const tap = await startCdpTap(pipe, watcher);
+  scope.defer(() => tap.close());
+  const sender = new InputSender(browser, watcher);
+
+  return {
+    env: {
+      FAILLAB_START_URL: startUrl,
+      FAILLAB_CDP_URL: tap.url,
+      FAILLAB_CDP_WS: tap.ws,
+      BU_CDP_URL: tap.url,
+      PLAYWRIGHT_MCP_CDP_ENDPOINT: tap.url,
+      MIDSCENE_CDP_ENDPOINT: tap.ws,
+      AGENT_BROWSER_CDP: tap.ws,
+    },
+    placeholders: { cdp: tap.url, 'cdp-ws': tap.ws },
+    versions: { chromium: version, ...(video && { ffmpeg: video.version }) },
+    startUrl,
+    instruction,
+    screen: new WebScreen(browser),
+    hasWindow: () => browser.front !== undefined,
+    unusedHint: () =>
+      tap.used
+        ? undefined
+        : "the agent never connected to the lab's browser. Have it connect to FAILLAB_CDP_URL or FAILLAB_CDP_WS, or pass {cdp} in its arguments",
+    deliver: (recorded, hit) => sender.deliver(recorded, hit),
+    async settle(quietMs, stop) {
+      await until(
+        () => {
+          // A page cannot be read while a dialog is open. Dismissing it is the least that can be done.
+          const blocked = browser.openTabs().filter(({ dialog }) => dialog);
+          for (const { session } of blocked) session.post('Page.handleJavaScriptDialog', { accept: false });
+          if (blocked.length > 0) browser.lastActivity = sink.now();
+          return !browser.network.busy && sink.now() - browser.lastActivity >= quietMs;
+        },
+        quietMs + RESTLESS_MS,
+        stop,
+      );
+      await takeSnapshots(browser);
+    },
+  };
+}
+
+async function addressOf({
+  task: { start },
+  taskFolder,
+  seed,
+  sourceStartUrl,
+  scope,
+}: WebOptions): Promise<{ startUrl: string; args: string[] }> {
+  if (start.serve === undefined) return { startUrl: withSeed(start.url ?? '', seed), args: [] };
+  const wanted = sourceStartUrl === undefined ? undefined : Number(new URL(sourceStartUrl).port);
+  const { port, listening } = await serveFolder(path.resolve(taskFolder, start.serve), wanted, scope);
+  return {
+    startUrl: new URL(withSeed(start.page ?? 'index.html', seed), `http://${LOOPBACK}:${port}/`).href,
+    args: port === listening ? [] : [`--host-resolver-rules=MAP ${LOOPBACK}:${port} ${LOOPBACK}:${listening}`],
+  };
+}
+
+async function startVideo(
+  { scope, sink, videoFile }: WebOptions,
+  size: Size,
+): Promise<{ frames: FrameVideo; version: string } | undefined> {
+  const ffmpeg = await usableFfmpeg();
+  if ('path' in ffmpeg)
+    return { frames: new FrameVideo(ffmpeg, scope, sink, videoFile, size), version: ffmpeg.version };
+  sink.emit({
+    type: 'capture.missing',
+    what: 'video',
+    reason: `${ffmpeg.problem}. \`faillab doctor\` says how to get one`,
+  });
+  return undefined;
+}
+
+/** Of whatever has changed since the last ones, in the pages that can answer. */
+async function takeSnapshots(browser: Browser): Promise<void> {
+  const frames = browser.openTabs().flatMap((tab) => (tab.dialog ? [] : tab.frames.all()));
+  await within(RESTLESS_MS, Promise.allSettled(frames.map((frame) => frame.ask('flush'))));
+}

@@ -1,0 +1,79 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { actionsOf, describeAction, summarizeAction } from '../core/actions.ts';
+import { byTime, ofType, type RunEvent } from '../core/events.ts';
+import { stepsOf } from '../core/steps.ts';
+import type { RunWriter } from '../recorder/store/run-writer.ts';
+import type { Surface } from '../recorder/surfaces/surface.ts';
+import { unlessAborted, until } from '../recorder/waiting.ts';
+
+/** How long a page load, tab or dialog that the recording had is waited for. */
+const MILESTONE_PATIENCE_MS = 10_000;
+
+/**
+ * Sends a recording's inputs with the pauses that it had. An input that followed a page load, a new tab or a dialog
+ * waits for that too, so a slower machine keeps the order. Nothing is retried or aimed anew.
+ */
+export async function playActions(
+  source: readonly RunEvent[],
+  surface: Surface,
+  writer: RunWriter,
+  signal: AbortSignal,
+): Promise<void> {
+  const began = ofType(source, 'agent.start')[0]?.t ?? Infinity;
+  const ended = ofType(source, 'agent.exit')[0]?.t ?? Infinity;
+  const hits = new Map(ofType(source, 'hit').map(({ input, target }) => [input, target]));
+  const reached = new Map<string, number[]>();
+  writer.onEvent((event) => {
+    const milestone = milestoneOf(event);
+    if (milestone) reached.set(milestone, [...(reached.get(milestone) ?? []), event.t]);
+  });
+  const diverge = (message: string): void => {
+    writer.emit({
+      type: 'replay.divergence',
+      step: Math.max(1, stepsOf(writer.events).length),
+      what: 'screen',
+      message,
+    });
+  };
+
+  /** How much later than in the recording things are happening. */
+  let lag = writer.now() - began;
+  const waitFor = (t: number): Promise<void> => sleep(Math.max(0, t + lag - writer.now()), undefined, { signal });
+  const played = byTime(source).filter(({ t }) => t >= began && t <= ended);
+  for (const event of played) {
+    const milestone = milestoneOf(event);
+    if (milestone) {
+      await waitFor(event.t);
+      await until(() => Boolean(reached.get(milestone)?.length), MILESTONE_PATIENCE_MS, signal);
+      const at = reached.get(milestone)?.shift();
+      if (at === undefined) diverge(`The recording had ${milestone} here, and the replay did not.`);
+      lag = Math.max(lag, (at ?? writer.now()) - event.t);
+    } else if (event.type === 'input') {
+      await waitFor(event.t);
+      lag = writer.now() - event.t;
+      const problem = await unlessAborted(signal, surface.deliver(event, hits.get(event.id)));
+      if (problem) diverge(`A recorded ${event.input.kind} input could not be sent: ${problem}.`);
+    }
+  }
+  // The agent may have stayed for a slow result.
+  await waitFor(ofType(played, 'snapshot').at(-1)?.t ?? began);
+}
+
+function milestoneOf(event: RunEvent): string | undefined {
+  if (event.type === 'navigation' && event.phase !== 'in-page' && !event.subframe && event.location !== 'about:blank') {
+    return `a page ${event.phase === 'load' ? 'load' : 'change'} in ${event.window}`;
+  }
+  if (event.type === 'window' && event.change === 'open') return `the opening of ${event.window}`;
+  return event.type === 'dialog' && event.change === 'open' ? `a dialog in ${event.window}` : undefined;
+}
+
+/** Logs the first action that did not reach what it had reached in the recording. */
+export function compareActions(source: readonly RunEvent[], writer: RunWriter): void {
+  const inWords = (events: readonly RunEvent[]): string[] =>
+    actionsOf(events).map((action) => describeAction(summarizeAction(action)));
+  const [recorded, replayed] = [inWords(source), inWords(writer.events)];
+  const index = recorded.findIndex((action, at) => action !== replayed[at]);
+  if (index === -1) return;
+  const message = `The recording has ${recorded[index]}; the replay has ${replayed[index] ?? 'no more actions'}.`;
+  writer.emit({ type: 'replay.divergence', step: index + 1, what: 'screen', message });
+}

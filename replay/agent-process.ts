@@ -1,0 +1,77 @@
+import { once } from 'node:events';
+import type { Readable } from 'node:stream';
+import { LabFault, messageOf } from '../core/errors.ts';
+import type { AgentCommand } from '../core/run.ts';
+import type { Exit, Scope } from '../recorder/process/scope.ts';
+import { Secrets } from '../recorder/secrets.ts';
+import type { Sink } from '../recorder/sink.ts';
+import { tapOutput } from '../recorder/taps/output-tap.ts';
+import { within } from '../recorder/waiting.ts';
+
+interface AgentOptions {
+  agent: AgentCommand;
+  /** Added to the lab's own environment. */
+  env: Record<string, string>;
+  placeholders: Record<string, string>;
+  scope: Scope;
+  sink: Sink;
+  /** Ends the agent. */
+  stop: AbortSignal;
+}
+
+export interface TurnEnd extends Exit {
+  /** When it exited, or was told to. */
+  t: number;
+  stopped: boolean;
+}
+
+/** Between SIGTERM and SIGKILL. */
+const GRACE_MS = 2000;
+const OUTPUT_PATIENCE_MS = 2000;
+
+/** Runs an agent to its end, then ends whatever it left running. */
+export async function runAgent({ agent, env: added, placeholders, scope, sink, stop }: AgentOptions): Promise<TurnEnd> {
+  // Python holds back what it prints to a pipe, which would put it at the wrong time, or lose it in a kill.
+  const env: NodeJS.ProcessEnv = {
+    PYTHONUNBUFFERED: '1',
+    ...process.env,
+    ...bypassingProxy(process.env),
+    ...added,
+    PWD: agent.cwd,
+  };
+  const known = new Map(Object.entries(placeholders));
+  const [program = '', ...args] = agent.command.map((argument) =>
+    argument.replace(
+      /\{(env:)?([\w-]+)\}/g,
+      (whole, fromEnv: string | undefined, name: string) => (fromEnv ? env[name] : known.get(name)) ?? whole,
+    ),
+  );
+  const owned = scope.spawn(program, args, { cwd: agent.cwd, env, stdio: ['ignore', 'pipe', 'pipe'] });
+  const { child, exited } = owned;
+  const secrets = new Secrets(process.env);
+  const output = Promise.all(
+    (['stdout', 'stderr'] as const).map((name) => tapOutput(child[name] as Readable, name, sink, secrets)),
+  );
+
+  if (!stop.aborted) await Promise.race([exited, once(stop, 'abort')]);
+  const ending = { t: sink.now(), stopped: stop.aborted };
+  await owned.end(GRACE_MS);
+  const exit = await exited;
+  if (exit.error)
+    throw new LabFault(
+      `The agent could not be started: ${messageOf(exit.error)}. Check its #! line and its permissions.`,
+    );
+  // A process that escaped could hold the pipes open for ever.
+  await within(OUTPUT_PATIENCE_MS, output);
+  child.stdout?.destroy();
+  child.stderr?.destroy();
+  await output;
+  return { ...exit, ...ending };
+}
+
+/** A client that is set to use a proxy would send it the traffic meant for the taps. */
+function bypassingProxy(env: NodeJS.ProcessEnv): Record<string, string> {
+  const given = env.no_proxy ?? env.NO_PROXY;
+  const hosts = given === '*' ? given : [given, '127.0.0.1', 'localhost'].filter(Boolean).join(',');
+  return { NO_PROXY: hosts, no_proxy: hosts };
+}

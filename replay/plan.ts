@@ -1,0 +1,127 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import which from 'which';
+import { parseDuration } from '../core/duration.ts';
+import { InputError } from '../core/errors.ts';
+import type { Recording } from '../core/recording.ts';
+import type { AgentCommand, Manifest, Mode, Run } from '../core/run.ts';
+import { DEFAULT_TIMEOUT_MS } from '../core/task.ts';
+import type { Lab } from '../recorder/store/lab.ts';
+import { resolveRoutes, withoutCredentials, type Route } from '../recorder/taps/model/routes.ts';
+import { gitState } from '../recorder/versions.ts';
+import type { TaskFile } from '../tasks/load-task.ts';
+import { taskProblems } from '../tasks/task-problems.ts';
+
+/** All that is needed to make a run, checked before anything starts. */
+export interface Plan extends TaskFile {
+  mode: Mode;
+  /** Null in `actions` mode. */
+  agent: AgentCommand | null;
+  routes: Route[];
+  upstream?: string;
+  timeoutMs: number;
+  maxSteps?: number;
+  /** The first run's seed. Unless it is pinned, each later run of a campaign takes the next number. */
+  seed: number;
+  seedPinned: boolean;
+  source?: { manifest: Manifest; recording: Recording };
+}
+
+export interface PlanOptions {
+  timeoutMs?: number;
+  maxSteps?: number;
+  seed?: number;
+  upstream?: string;
+}
+
+export async function planLive(
+  { task, file }: TaskFile,
+  command: string[],
+  options: PlanOptions,
+  cwd = process.cwd(),
+): Promise<Plan> {
+  const pinned = options.seed ?? task.seed;
+  return {
+    task,
+    file,
+    mode: 'live',
+    agent: await checkedAgent(command, cwd),
+    ...routing(cwd, options.upstream),
+    timeoutMs: options.timeoutMs ?? parseDuration(task.timeout ?? '') ?? DEFAULT_TIMEOUT_MS,
+    maxSteps: options.maxSteps ?? task.maxSteps,
+    seed: pinned ?? 1,
+    seedPinned: pinned !== undefined,
+  };
+}
+
+/** `command`, where it is not empty, takes the place of the recorded agent. */
+export async function planReplay(
+  lab: Lab,
+  run: Run,
+  command: string[],
+  options: PlanOptions & { mode?: Mode },
+): Promise<Plan> {
+  const manifest = lab.manifest(run.id);
+  if (!manifest) throw new InputError(`Run ${run.id} is no longer in ${lab.folder}.`);
+  if (run.outcome === 'invalid') {
+    throw new InputError(
+      `Run ${run.id} is invalid, so there is nothing to reproduce. Mend this and record again: ${run.problem}`,
+    );
+  }
+  const { task, taskFile: file } = manifest;
+  const [problem] = taskProblems(task, path.dirname(file));
+  if (problem) throw new InputError(`Run ${run.id} needs the files of its task ${file}: ${problem.message}.`);
+
+  const mode = options.mode ?? (run.modelCalls > 0 || command.length > 0 ? 'cassette' : 'actions');
+  const agent = await replayAgent(run, mode, command);
+  // Sending inputs one by one can take longer than the agent did, which may have used all its time.
+  const ownTimeout = mode === 'actions' ? Math.max(run.timeoutMs, run.durationMs * 2) : run.timeoutMs;
+  return {
+    task,
+    file,
+    mode,
+    agent,
+    ...(agent && mode === 'live' ? routing(agent.cwd, options.upstream ?? manifest.upstream) : { routes: [] }),
+    timeoutMs: options.timeoutMs ?? ownTimeout,
+    maxSteps: options.maxSteps ?? (mode === 'actions' ? undefined : manifest.maxSteps),
+    seed: options.seed ?? run.seed,
+    seedPinned: (options.seed ?? task.seed) !== undefined,
+    source: { manifest, recording: lab.recording(run.instruction, lab.events(run.id)) },
+  };
+}
+
+async function replayAgent(run: Run, mode: Mode, command: string[]): Promise<AgentCommand | null> {
+  if (mode === 'actions') {
+    if (command.length > 0)
+      throw new InputError('An actions replay runs no agent. Leave out the command, or choose another --mode.');
+    return null;
+  }
+  if (command.length > 0) return checkedAgent(command, process.cwd());
+  if (run.agent) return checkedAgent(run.agent.command, run.agent.cwd);
+  throw new InputError(`Run ${run.id} had no agent. Give one after --, or use --mode actions.`);
+}
+
+function routing(cwd: string, upstream: string | undefined): Pick<Plan, 'routes' | 'upstream'> {
+  return {
+    routes: resolveRoutes({ env: process.env, cwd, upstream }),
+    upstream: upstream && withoutCredentials(upstream),
+  };
+}
+
+async function checkedAgent(command: string[], cwd: string): Promise<AgentCommand> {
+  const [program] = command;
+  if (!program) throw new InputError("Give the agent's command after --, such as: -- python agent.py");
+  if (!fs.existsSync(cwd))
+    throw new InputError(`The agent's folder ${cwd} is gone. Give the agent's command after --.`);
+  const file = path.basename(program) === program ? program : path.resolve(cwd, program);
+  if (!which.sync(file, { nothrow: true })) {
+    const fix = /\s/.test(program)
+      ? 'Give the program and each argument as separate words, with no quotes round them all'
+      : 'Check its name, or install it';
+    const cause = fs.existsSync(path.resolve(cwd, program))
+      ? `is not on PATH as an executable file. Put its interpreter first, or use chmod +x and a path such as ./${path.basename(program)}`
+      : `was not found. ${fix}`;
+    throw new InputError(`The agent's program "${program}" ${cause}.`);
+  }
+  return { command, cwd, git: await gitState(cwd) };
+}

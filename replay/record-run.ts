@@ -1,0 +1,45 @@
+import type { RunEvent } from '../core/events.ts';
+import { FORMAT_VERSION, toRun, type Run } from '../core/run.ts';
+import { thisProcess } from '../recorder/process/owner.ts';
+import { Secrets } from '../recorder/secrets.ts';
+import { newId, type Lab } from '../recorder/store/lab.ts';
+import { machineVersions } from '../recorder/versions.ts';
+import { conclude } from './conclude.ts';
+import type { Plan } from './plan.ts';
+import { Trial } from './trial.ts';
+
+export interface RecordOptions {
+  /** Ends the run as `interrupted`. */
+  signal: AbortSignal;
+  onEvent?: (event: RunEvent) => void;
+  /** For a run of a campaign. */
+  slot?: { id: string; campaign: string; seed: number };
+}
+
+/** Makes and stores one run. It throws only where the lab's folder cannot be written to. */
+export async function recordRun(lab: Lab, plan: Plan, { signal, onEvent, slot }: RecordOptions): Promise<Run> {
+  const { task, mode, agent, upstream, timeoutMs, maxSteps } = plan;
+  const secrets = new Secrets(process.env);
+  const writer = lab.createRun({
+    format: FORMAT_VERSION,
+    id: slot?.id ?? newId(),
+    task,
+    taskFile: plan.file,
+    instruction: task.instruction,
+    seed: slot?.seed ?? plan.seed,
+    mode,
+    source: plan.source?.manifest.id ?? null,
+    campaign: slot?.campaign ?? null,
+    agent: agent && { ...agent, command: agent.command.map((argument) => secrets.hide(argument)) },
+    upstream,
+    timeoutMs,
+    maxSteps,
+    versions: machineVersions(),
+    owner: thisProcess(),
+  });
+  if (onEvent) writer.onEvent(onEvent);
+  const cutShort = await new Trial(plan, writer, lab.blobs).run(signal);
+  const result = conclude(lab.recording(writer.manifest.instruction, writer.events), cutShort);
+  writer.finish(result);
+  return toRun(writer.manifest, result, lab.video(writer.manifest.id));
+}

@@ -1,0 +1,78 @@
+import { setMaxListeners } from 'node:events';
+import os from 'node:os';
+import { toCampaign, type Campaign, type CampaignManifest } from '../core/campaign.ts';
+import { FORMAT_VERSION, toRun, type Run } from '../core/run.ts';
+import { thisProcess } from '../recorder/process/owner.ts';
+import { newId, type Lab } from '../recorder/store/lab.ts';
+import type { Plan } from './plan.ts';
+import { recordRun } from './record-run.ts';
+
+export interface CampaignOptions {
+  /** Of each plan. */
+  runs: number;
+  jobs: number;
+  /** Interrupts the runs under way, and starts no more. */
+  signal: AbortSignal;
+  /** Called at the start, and as each run ends. */
+  onProgress?: (campaign: Campaign, ended?: Run) => void;
+}
+
+/** A run keeps a browser, an encoder and an agent busy, so it gets about two cores. */
+export function defaultJobs(): number {
+  return Math.min(8, Math.max(2, Math.floor(os.availableParallelism() / 2)));
+}
+
+/** Runs each plan so many times, several at once. The plans share one mode and one source. */
+export async function runCampaign(lab: Lab, plans: [Plan, ...Plan[]], options: CampaignOptions): Promise<Campaign> {
+  const { signal, onProgress } = options;
+  const [{ mode, source }] = plans;
+  const slots = plans.flatMap((plan) =>
+    Array.from({ length: options.runs }, (_, index) => ({
+      plan,
+      id: newId(),
+      seed: plan.seed + (plan.seedPinned ? 0 : index),
+    })),
+  );
+  const manifest: CampaignManifest = {
+    format: FORMAT_VERSION,
+    id: newId(),
+    createdAt: new Date().toISOString(),
+    mode,
+    source: source?.manifest.id ?? null,
+    tasks: plans.map(({ task }) => task.id),
+    runs: slots.map(({ id }) => id),
+    owner: thisProcess(),
+    ended: false,
+  };
+  const sourceRun = source?.manifest.result && toRun(source.manifest, source.manifest.result, null);
+  const ended = new Map<string, Run>();
+  const soFar = (): Campaign =>
+    toCampaign(
+      manifest,
+      manifest.runs.flatMap((id) => ended.get(id) ?? []),
+      sourceRun,
+    );
+  lab.saveCampaign(manifest);
+  onProgress?.(soFar());
+
+  const work = async (): Promise<void> => {
+    for (let slot = slots.shift(); slot && !signal.aborted; slot = slots.shift()) {
+      const { plan, id, seed } = slot;
+      const run = await recordRun(lab, plan, { signal, slot: { id, seed, campaign: manifest.id } }).catch(
+        (error: unknown) => {
+          slots.length = 0;
+          throw error;
+        },
+      );
+      ended.set(id, run);
+      onProgress?.(soFar(), run);
+    }
+  };
+  setMaxListeners(0, signal);
+  // The other runs under way are seen to their end before an error is passed on.
+  const workers = await Promise.allSettled(Array.from({ length: Math.min(options.jobs, slots.length) }, work));
+  for (const worker of workers) if (worker.status === 'rejected') throw worker.reason;
+  manifest.ended = true;
+  lab.saveCampaign(manifest);
+  return soFar();
+}

@@ -1,0 +1,185 @@
+import path from 'node:path';
+import { parseDuration } from '../core/duration.ts';
+import { codeOf, LabFault, messageOf } from '../core/errors.ts';
+import { ofType, type RunEvent, type StopReason } from '../core/events.ts';
+import type { CheckResult } from '../core/oracle.ts';
+import type { AgentCommand } from '../core/run.ts';
+import { stepsOf } from '../core/steps.ts';
+import { Scope } from '../recorder/process/scope.ts';
+import type { BlobStore } from '../recorder/store/blobs.ts';
+import { VIDEO_FILE } from '../recorder/store/lab.ts';
+import type { RunWriter } from '../recorder/store/run-writer.ts';
+import { openSurface } from '../recorder/surfaces/open-surface.ts';
+import type { Surface } from '../recorder/surfaces/surface.ts';
+import { startEventTap } from '../recorder/taps/event-tap.ts';
+import { startModelTap } from '../recorder/taps/model/model-tap.ts';
+import { unlessAborted } from '../recorder/waiting.ts';
+import { judge } from '../tasks/oracle/judge.ts';
+import { compareActions, playActions } from './action-player.ts';
+import { runAgent, type TurnEnd } from './agent-process.ts';
+import { DUMMY_KEYS, playCassette } from './cassette/cassette.ts';
+import { NO_MODEL_TRAFFIC, providerOutage } from './model-traffic.ts';
+import { worldOf } from './oracle-world.ts';
+import type { Plan } from './plan.ts';
+
+const DEFAULT_SETTLE_MS = 500;
+
+/** The making of one run: open the surface, let the agent or the recorded inputs work, judge, and clear up. */
+export class Trial {
+  private readonly plan: Plan;
+  private readonly writer: RunWriter;
+  private readonly blobs: BlobStore;
+  private readonly scope = new Scope();
+  /** Ends the whole run: the lab was stopped, or has failed. */
+  private readonly abandon = new AbortController();
+  /** Ends the agent only. Its reason is a `StopReason`. */
+  private readonly stop = new AbortController();
+  private surface: Surface | undefined;
+  private lastLook: CheckResult[] | undefined;
+
+  constructor(plan: Plan, writer: RunWriter, blobs: BlobStore) {
+    this.plan = plan;
+    this.writer = writer;
+    this.blobs = blobs;
+    writer.onEvent((event) => {
+      if (event.type === 'lab.fault') this.end('fault');
+      else if (this.overStepLimit(event)) this.end('step-limit');
+    });
+  }
+
+  /** Never throws: whatever goes wrong is in the run's events. Resolves to whether it was cut short. */
+  async run(interrupt: AbortSignal): Promise<boolean> {
+    const onInterrupt = (): void => this.end('interrupt');
+    interrupt.addEventListener('abort', onInterrupt);
+    try {
+      interrupt.throwIfAborted();
+      await this.perform();
+      return false;
+    } catch (error) {
+      if (!this.abandon.signal.aborted && !interrupt.aborted) this.writer.fault(describeFault(error));
+      return true;
+    } finally {
+      interrupt.removeEventListener('abort', onInterrupt);
+      for (const error of await this.scope.close()) {
+        this.writer.emit({ type: 'capture.missing', what: 'a clean end', reason: messageOf(error) });
+      }
+    }
+  }
+
+  private end(reason: StopReason): void {
+    this.stop.abort(reason);
+    if (reason === 'interrupt' || reason === 'fault') this.abandon.abort();
+  }
+
+  private async perform(): Promise<void> {
+    const { plan, writer } = this;
+    const { signal } = this.abandon;
+    const surface = await this.open();
+    const exit = await (plan.agent ? this.agentTurn(surface, plan.agent) : this.replayerTurn(surface));
+    const stoppedBy = exit.stopped ? (this.stop.signal.reason as StopReason) : undefined;
+    writer.emit({ type: 'agent.exit', t: exit.t, code: exit.code, signal: exit.signal, stoppedBy });
+    signal.throwIfAborted();
+
+    const checks = await unlessAborted(signal, this.look(surface));
+    const passed = checks.length > 0 && checks.every(({ ok }) => ok);
+    if (checks.length > 0) writer.emit({ type: 'oracle', passed, checks });
+    if (!plan.agent) return compareActions(plan.source?.recording.events ?? [], writer);
+
+    const hint = surface.unusedHint();
+    if (hint) writer.emit({ type: 'capture.missing', what: 'inputs', reason: hint });
+    if (ofType(writer.events, 'model.request').length === 0) {
+      writer.emit({ type: 'capture.missing', what: 'model traffic', reason: NO_MODEL_TRAFFIC });
+    }
+    const outage = passed ? undefined : providerOutage(writer.events);
+    if (outage) writer.fault(outage);
+  }
+
+  private async open(): Promise<Surface> {
+    const { plan, writer, scope } = this;
+    const { signal } = this.abandon;
+    const opening = openSurface({
+      task: plan.task,
+      taskFolder: path.dirname(plan.file),
+      seed: writer.manifest.seed,
+      sourceStartUrl: plan.source?.manifest.startUrl,
+      sink: writer,
+      videoFile: path.join(writer.folder, VIDEO_FILE),
+      scope,
+      signal,
+      beforeLastWindowCloses: async () => {
+        if (this.surface) this.lastLook = await this.look(this.surface).catch(() => undefined);
+      },
+    });
+    const surface = await unlessAborted(signal, opening);
+    const { instruction = plan.task.instruction, startUrl, versions } = surface;
+    writer.update({ instruction, startUrl, versions: { ...writer.manifest.versions, ...versions } });
+    return (this.surface = surface);
+  }
+
+  private async agentTurn(surface: Surface, agent: AgentCommand): Promise<TurnEnd> {
+    const { plan, writer: sink, scope } = this;
+    const cassette =
+      plan.mode === 'cassette' && plan.source ? playCassette(plan.source.recording, this.blobs, sink) : undefined;
+    const onLimit = (): void => this.end('step-limit');
+    const model = await startModelTap({
+      sink,
+      routes: plan.routes,
+      responder: cassette,
+      maxCalls: plan.maxSteps,
+      onLimit,
+    });
+    const events = await startEventTap(sink);
+    try {
+      const env = { ...this.variables(surface), ...model.env, ...(cassette && DUMMY_KEYS), FAILLAB_URL: events.url };
+      const placeholders = { ...surface.placeholders, instruction: sink.manifest.instruction, model: model.url };
+      return await this.timed(false, (stop) => runAgent({ agent, env, placeholders, scope, sink, stop }));
+    } finally {
+      await Promise.all([model.close(), events.close()]);
+    }
+  }
+
+  private replayerTurn(surface: Surface): Promise<TurnEnd> {
+    const { plan, writer } = this;
+    return this.timed(true, async (stop) => {
+      await playActions(plan.source?.recording.events ?? [], surface, writer, stop).catch((error: unknown) => {
+        if (!stop.aborted) throw error;
+      });
+      return { code: stop.aborted ? null : 0, signal: null, t: writer.now(), stopped: stop.aborted };
+    });
+  }
+
+  private async timed(replayer: boolean, turn: (stop: AbortSignal) => Promise<TurnEnd>): Promise<TurnEnd> {
+    this.writer.emit({ type: 'agent.start', ...(replayer && { replayer }) });
+    const timer = setTimeout(() => this.end('timeout'), this.plan.timeoutMs);
+    return turn(this.stop.signal).finally(() => clearTimeout(timer));
+  }
+
+  private async look(surface: Surface): Promise<CheckResult[]> {
+    const { task, file } = this.plan;
+    await surface.settle(parseDuration(task.settle ?? '') ?? DEFAULT_SETTLE_MS, this.abandon.signal);
+    if (this.lastLook && !surface.hasWindow()) return this.lastLook;
+    return judge(task.oracle, worldOf(surface, this.scope, path.dirname(file), this.variables(surface)));
+  }
+
+  private variables(surface: Surface): Record<string, string> {
+    const { instruction, seed } = this.writer.manifest;
+    return { ...surface.env, FAILLAB_INSTRUCTION: instruction, FAILLAB_SEED: String(seed) };
+  }
+
+  /** The model tap holds back the call that would pass the limit. Other steps can only be counted once begun. */
+  private overStepLimit({ type }: RunEvent): boolean {
+    const { maxSteps } = this.plan;
+    if (maxSteps === undefined || (type !== 'input' && type !== 'tool.call')) return false;
+    return (
+      !this.writer.events.some((event) => event.type === 'model.request') &&
+      stepsOf(this.writer.events).length > maxSteps
+    );
+  }
+}
+
+function describeFault(error: unknown): string {
+  if (error instanceof LabFault) return error.message;
+  return codeOf(error) === 'ENOSPC'
+    ? `A disk is full: ${messageOf(error)}. Free some space.`
+    : `The lab failed: ${messageOf(error)}`;
+}

@@ -1,0 +1,161 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { isMap, isNode, isScalar, LineCounter, parseAllDocuments, visit, type Document } from 'yaml';
+import type { z } from 'zod';
+import { InputError, messageOf } from '../core/errors.ts';
+import { taskSchema, type Task } from '../core/task.ts';
+import { taskProblems, type Problem } from './task-problems.ts';
+import { readTextFile } from './text-file.ts';
+
+export interface TaskFile {
+  task: Task;
+  /** An absolute path. */
+  file: string;
+}
+
+const MAX_BYTES = 1 << 20;
+const EXTENSION = /\.(ya?ml|json)$/i;
+/** Keys whose values are text, however much they look like a number or a boolean. */
+const TEXT_KEYS = new Set([
+  'id',
+  'instruction',
+  'description',
+  'text',
+  'name',
+  'value',
+  'contains',
+  'url',
+  'serve',
+  'js',
+  'command',
+]);
+
+/** Reads a YAML or JSON task. Every error names the file, the line and the fix. */
+export function loadTask(given: string): TaskFile {
+  if (fs.statSync(given, { throwIfNoEntry: false })?.isDirectory()) {
+    const [only, other] = loadTasks([given]);
+    if (only && !other) return only;
+    throw new InputError(`${given} holds several tasks. Name one of them, or run them all with \`faillab run\`.`);
+  }
+  const lines = new LineCounter();
+  const document = parse(given, lines);
+  const file = path.resolve(given);
+  const written = toValue(given, document);
+  const { data, error } = taskSchema.safeParse({ id: defaultId(file), ...written }, { reportInput: true });
+  const problems = data ? taskProblems(data, path.dirname(file)) : error.issues.flatMap(problemsOf);
+  if (data && problems.length === 0) return { task: data, file };
+  const located = problems.map(({ path: keys, message }) => {
+    const { line, col } = lines.linePos(offsetOf(document, keys));
+    const name = keys
+      .map((key) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`))
+      .join('')
+      .slice(1);
+    return `${given}:${line}:${col}: ${name}: ${message}`;
+  });
+  throw new InputError(located.join('\n'));
+}
+
+/** The tasks in some files and folders. In a folder, any YAML or JSON file with a task's keys is one. */
+export function loadTasks(given: string[]): TaskFile[] {
+  const files = given.flatMap((each) => {
+    if (!fs.statSync(each, { throwIfNoEntry: false })?.isDirectory()) return [each];
+    const found = taskFilesIn(each);
+    if (found.length === 0) throw new InputError(`${each} holds no task. A task is a .yaml, .yml or .json file.`);
+    return found;
+  });
+  const tasks = [...new Map(files.map((file) => [path.resolve(file), file])).values()].map(loadTask);
+  for (const { task, file } of tasks) {
+    const first = tasks.find((other) => other.task.id === task.id);
+    if (first && first.file !== file) {
+      throw new InputError(`${file} and ${first.file} both have the id "${task.id}". Give one of them another.`);
+    }
+  }
+  return tasks;
+}
+
+function taskFilesIn(folder: string): string[] {
+  const entries = fs.readdirSync(folder, { withFileTypes: true }).sort((a, b) => a.name.localeCompare(b.name, 'en'));
+  return entries.flatMap((entry) => {
+    const file = path.join(folder, entry.name);
+    if (entry.name.startsWith('.') || entry.name === 'node_modules') return [];
+    if (entry.isDirectory()) return taskFilesIn(file);
+    if (!EXTENSION.test(entry.name) || fs.statSync(file).size > MAX_BYTES) return [];
+    // By its words, not by parsing, so that a task with a mistake in it is reported and not passed over.
+    const text = fs.readFileSync(file, 'latin1').replaceAll('\0', '');
+    const keys = ['surface', 'instruction', 'start', 'oracle'].filter((key) =>
+      new RegExp(`\\b${key}["']?\\s*:`).test(text),
+    );
+    return keys.length >= 2 && !text.includes('"taskFile"') ? [file] : [];
+  });
+}
+
+function parse(file: string, lineCounter: LineCounter): Document {
+  // JSON is YAML, but for tabs as indentation.
+  const text = readTextFile(file, MAX_BYTES);
+  const source = /^\s*\{/.test(text) ? text.replace(/^\t+/gm, (tabs) => ' '.repeat(tabs.length)) : text;
+  const documents = parseAllDocuments(source, { lineCounter, prettyErrors: false, merge: true });
+  for (const { errors } of documents) {
+    const [error] = errors;
+    if (!error) continue;
+    const { line, col } = lineCounter.linePos(error.pos[0]);
+    const hint = error.code === 'BLOCK_AS_IMPLICIT_KEY' ? '. Put quotes round a value that holds ": "' : '';
+    throw new InputError(`${file}:${line}:${col}: ${error.message}${hint}.`);
+  }
+  const [document, another] = documents.filter(({ contents }) => !(isScalar(contents) && contents.value === null));
+  if (another) throw new InputError(`${file} holds several YAML documents. Put each task in a file of its own.`);
+  if (!document || !isMap(document.contents)) {
+    throw new InputError(`${file}:1:1: this is not a task. A task has the keys surface, instruction and start.`);
+  }
+  return document;
+}
+
+function toValue(file: string, document: Document): object {
+  visit(document, {
+    Pair(_, { key, value }) {
+      // `oracle:` with nothing after it is the same as no oracle.
+      if (isScalar(value) && value.value === null && !value.source) return visit.REMOVE;
+      if (!isScalar(key) || !TEXT_KEYS.has(String(key.value)) || !isNode(value)) return undefined;
+      // `text: 1.50` means those four characters, not the number 1.5.
+      visit(value, {
+        Scalar: (__, scalar) => void (scalar.value !== null && (scalar.value = scalar.source ?? scalar.value)),
+      });
+      return undefined;
+    },
+  });
+  try {
+    const { $schema, oracle, ...rest } = document.toJS() as Record<string, unknown>;
+    return { ...rest, oracle: oracle === undefined || oracle === null ? undefined : [oracle].flat() };
+  } catch (error) {
+    throw new InputError(`${file}: ${messageOf(error)}.`);
+  }
+}
+
+/** A file's name, or its folder's where it is just called "task". */
+function defaultId(file: string): string {
+  const name = path.basename(file).replace(EXTENSION, '');
+  return name === 'task' ? path.basename(path.dirname(file)) || name : name;
+}
+
+function problemsOf(issue: z.core.$ZodIssue): Problem[] {
+  const { path: keys } = issue;
+  if (issue.code === 'unrecognized_keys') {
+    return issue.keys.map((key) => ({ path: [...keys, key], message: 'there is no such key. Correct or remove it' }));
+  }
+  if (issue.code === 'invalid_union' && keys.join() === 'surface') {
+    const surfaces = taskSchema.options.map(({ shape }) => shape.surface.value);
+    return [{ path: keys, message: `expected ${surfaces.join(' or ')}` }];
+  }
+  const missing = issue.input === undefined && (issue.code === 'invalid_type' || issue.code === 'invalid_union');
+  return [{ path: keys, message: missing ? 'is required. Add it' : issue.message.replace(/^Invalid input: /, '') }];
+}
+
+/** Where the nearest thing to a path is written. */
+function offsetOf(document: Document, keys: PropertyKey[]): number {
+  for (let length = keys.length; length > 0; length--) {
+    const parent = length === 1 ? document.contents : document.getIn(keys.slice(0, length - 1), true);
+    const pair = isMap(parent) && parent.items.find(({ key }) => isScalar(key) && key.value === keys[length - 1]);
+    const node: unknown = pair ? pair.key : document.getIn(keys.slice(0, length), true);
+    if (isNode(node) && node.range) return node.range[0];
+  }
+  return 0;
+}

@@ -1,0 +1,18 @@
+import type { Command, ElementQuery } from '../../core/oracle.ts';
+import type { Target } from '../../core/ui.ts';
+
+/** What an oracle may ask of any surface. An error fails the check; a `LabFault` makes the run invalid. */
+export interface Screen {
+  /** Never the content of an editable field. */
+  visibleText(): Promise<string>;
+  /** The shown elements that have the query's role, name and selector. */
+  find(query: ElementQuery): Promise<Target[]>;
+  location(): string;
+  evaluate(expression: string): Promise<{ truthy: boolean; shown: string }>;
+}
+
+/** The screen, and the machine round it. */
+export interface World {
+  screen: Screen;
+  run(command: Command): Promise<{ code: number | null; stdout: string; stderr: string }>;
+}
