@@ -13,8 +13,10 @@ export const toolSchema: Detector = {
   detect(run) {
     const lastAsking = run.steps.findLast(({ attempts, actions }) => attempts.length + actions.length > 0);
     const ended = lastAsking?.attempts.some(({ verb }) => isSignOff(verb)) ? lastAsking.number : Infinity;
+    // A sign-off that ended the task was understood, whatever its form, and later calls only look back on the run.
+    const accepted = run.exit?.code === 0 ? ended : ended + 1;
     return run.steps
-      .filter((step) => step.number <= ended && !wasCutShort(step, run))
+      .filter((step) => step.number < accepted && !wasCutShort(step, run))
       .flatMap((step) => partsOf(step).flatMap((attempts) => judge(attempts, step, run) ?? []));
   },
 };
@@ -69,7 +71,7 @@ function judge(attempts: Attempt[], step: AlignedStep, run: Alignment): Slip | u
   // A call that only waits, looks or signs off sends no input even when it works, so it takes more to show that it failed.
   const signsOff = attempts.some(({ verb }) => isSignOff(verb));
   const wantsInput = attempts.some(({ verb }) => actionTypesOf(verb).length > 0);
-  const endedWell = step.number === run.steps.length && !crashed && (signsOff || run.passed);
+  const endedWell = step.number === run.steps.length && !crashed && run.passed;
   if (endedWell || !(wantsInput || fault.fatal || complained || (crashed && !signsOff))) return undefined;
 
   const result = crashed && !told ? 'the agent crashed' : describeTold(told);

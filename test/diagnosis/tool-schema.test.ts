@@ -92,7 +92,9 @@ test('a valid call that finds no element is no mismatch', () => {
 
 test('what follows the sign-off, such as a judge, is not held to the schema', () => {
   const run = new BuiltRun([send], format).ask(LIST, json({ action: [{ done: { success: true } }] }));
-  expect(diagnose(run.ask('Judge this.', { text: 'It went well.' }).end())).toEqual(NOTHING);
+  expect(diagnose(run.ask('Judge this.\nError 1: validation failed', { text: 'It went well.' }).end())).toEqual(
+    NOTHING,
+  );
 });
 
 test('only the dropped call of a batch is blamed', () => {
