@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { setTimeout as delay } from 'node:timers/promises';
 import open from 'open';
 import { messageOf } from '../core/errors.ts';
 import { inPackage } from '../recorder/package-root.ts';
@@ -19,6 +20,7 @@ export interface OpenAppOptions {
 }
 
 const START_LIMIT_MS = 60_000;
+const LAST_WORDS_MS = 1000;
 
 /** Serves the lab and shows it in the best place there is. Resolves when the window is closed or the signal aborts. */
 export async function openApp(options: OpenAppOptions): Promise<void> {
@@ -69,6 +71,7 @@ async function showWindow(url: string, { say, signal }: OpenAppOptions): Promise
   // The channel brings word that the window is up, and closes if this process is killed.
   const electron = spawn(binary, args, { env, stdio: ['ignore', 'ignore', 'pipe', 'ipc'] });
 
+  const closed = new Promise((resolve) => electron.once('close', resolve));
   let shown = false;
   let stderr = '';
   const stop = (): void => void (shown && electron.connected ? electron.disconnect() : electron.kill('SIGKILL'));
@@ -85,6 +88,8 @@ async function showWindow(url: string, { say, signal }: OpenAppOptions): Promise
   try {
     const [code, killedBy] = (await once(electron, 'exit')) as [number | null, string | null];
     const ending = killedBy ?? `exit code ${code}`;
+    // Its last words may arrive after its exit; its helpers may hold the pipe for longer still.
+    if (!shown) await Promise.race([closed, delay(LAST_WORDS_MS)]);
     if (!shown) return `Electron did not start (${complaintIn(stderr) ?? ending}).`;
     if (code !== 0 && !signal.aborted) say(`The window ended unexpectedly (${ending}).`);
     return undefined;

@@ -53,7 +53,7 @@ export function Verdict({ run, onOpen }: { run: Run; onOpen: (panel: string) => 
               {failed ? 'failed' : 'held'}
             </span>
           )}
-          {failing[0] && <span className="muted">{failing[0].check}</span>}
+          {failing[0] && <span className="muted">Expected: {failing[0].check}</span>}
         </button>
         {warnings.length > 0 && (
           <button onClick={() => onOpen('run')}>

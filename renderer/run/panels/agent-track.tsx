@@ -1,8 +1,10 @@
 import type { ReactNode } from 'react';
 import { formatDuration } from '../../../core/duration.ts';
 import type { EventOf, RunEvent } from '../../../core/events.ts';
+import { promptSchema } from '../../../core/model.ts';
 import type { Run } from '../../../core/run.ts';
 import type { Step } from '../../../core/steps.ts';
+import { useJsonBlob } from '../../data/use-load.ts';
 import { LongText } from '../../parts/long-text.tsx';
 import { CLAIMS, describeExit } from '../verdict.tsx';
 import { EvidenceTag } from './evidence-tag.tsx';
@@ -11,14 +13,15 @@ import { Call, Parts } from './message-parts.tsx';
 interface Props {
   run: Run;
   step: Step;
+  next: Step | undefined;
   evidence: number[];
 }
 
-export function AgentTrack({ run, step, evidence }: Props): ReactNode {
+export function AgentTrack({ run, step, next, evidence }: Props): ReactNode {
   const { request, response } = step;
   return (
     <section aria-label="Agent track">
-      <h3>Agent: what it asked for</h3>
+      <h3>Agent: what it asked and heard</h3>
       {request && (
         <div>
           <p className="line muted">
@@ -28,6 +31,7 @@ export function AgentTrack({ run, step, evidence }: Props): ReactNode {
           {response ? <Reply response={response} /> : <p>The run ended before the model replied.</p>}
         </div>
       )}
+      {next?.request?.prompt && <Results prompt={next.request.prompt} />}
       {run.modelCalls === 0 && !step.events.some(({ type }) => type === 'tool.call') && (
         <p className="muted">
           {run.mode === 'actions'
@@ -49,7 +53,7 @@ function describeCall(request: EventOf<'model.request'>, response: EventOf<'mode
     request.model ?? request.dialect,
     response && { upstream: '', cassette: 'from the cassette', lab: 'answered by the lab' }[response.source],
     response && formatDuration(Math.max(0, response.t - request.t)),
-    usage && `${usage.input} tokens in, ${usage.output} out`,
+    usage && usage.input + usage.output > 0 && `${usage.input} tokens in, ${usage.output} out`,
   ]
     .filter(Boolean)
     .join(' · ');
@@ -83,6 +87,14 @@ function Reply({ response }: { response: EventOf<'model.response'> }): ReactNode
       ))}
     </div>
   );
+}
+
+/** What the tools said of this step's calls reaches the model, and so the lab, in the next prompt. */
+function Results({ prompt }: { prompt: string }): ReactNode {
+  const messages = useJsonBlob(prompt, promptSchema).value?.messages ?? [];
+  const latest = messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1);
+  const results = latest.flatMap(({ parts }) => parts.filter(({ type }) => type === 'tool-result'));
+  return results.length > 0 && <Parts parts={results} />;
 }
 
 function contentOf(event: RunEvent, run: Run): ReactNode {

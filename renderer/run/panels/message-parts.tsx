@@ -40,7 +40,7 @@ function PartView({ part }: { part: Part }): ReactNode {
       return <Call call={part} />;
     case 'tool-result':
       return (
-        <div>
+        <div className="result">
           <p className="toned" data-tone={part.isError ? 'bad' : 'muted'}>
             {part.isError ? 'Error' : 'Result'}
             {part.name && ` of ${part.name}`}

@@ -35,7 +35,7 @@ export function StepPanel({ run, events, playhead, step }: PanelProps): ReactNod
           </Notice>
         ))}
       <div className="tracks">
-        <AgentTrack run={run} step={step} evidence={evidence} />
+        <AgentTrack run={run} step={step} next={playhead.steps[step.number]} evidence={evidence} />
         <ScreenTrack playhead={playhead} step={step} evidence={evidence} />
       </div>
     </div>
