@@ -5,7 +5,7 @@ import globals from 'globals';
 import ts from 'typescript-eslint';
 
 export default defineConfig(
-  { ignores: ['dist', '.cache', '**/node_modules'] },
+  { ignores: ['dist', '.cache', '**/node_modules', '**/.venv', 'examples/browser-use/pages'] },
   js.configs.recommended,
   ts.configs.recommended,
   { languageOptions: { globals: globals.node } },

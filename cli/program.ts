@@ -1,5 +1,6 @@
 import { Command, Option } from 'commander';
 import { labVersion } from '../recorder/versions.ts';
+import type { DoctorOptions } from './commands/doctor.ts';
 import {
   campaignOptions,
   commonOptions,
@@ -73,10 +74,13 @@ export function createProgram(agent: string[]): Command {
 
   command('doctor', 'check the programs that the lab needs, and say how to get them')
     .option('--fix', 'install what is missing')
-    .option('--check', 'exit 1 if something is missing')
-    .action(async (options: CommonOptions & { fix?: boolean; check?: boolean }) =>
-      (await import('./commands/doctor.ts')).doctor(options),
-    );
+    .option('--all', 'with --fix: the optional programs too')
+    .option('--check', 'exit 1 if a required program is missing')
+    .action(async (options: DoctorOptions) => (await import('./commands/doctor.ts')).doctor(options));
+
+  command('start', 'open the app, after the demo if the lab is empty (what `npm start` runs)').action(
+    async (options: CommonOptions) => (await import('./commands/start.ts')).start(options),
+  );
 
   return program;
 }

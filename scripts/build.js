@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import * as esbuild from 'esbuild';
+import { markFresh } from './stamps.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 /** @type {esbuild.BuildOptions} */
@@ -13,11 +14,12 @@ const parts = {
   engine: () =>
     esbuild.build({
       ...common,
-      entryPoints: present({
+      entryPoints: {
         cli: 'cli/main.ts',
         reaper: 'recorder/process/reaper-main.ts',
         'reference-agent': 'tasks/reference-agent/main.ts',
-      }),
+        'scripted-model': 'tasks/scripted-model.ts',
+      },
       outdir: 'dist/engine',
       platform: 'node',
       target: 'node20',
@@ -29,17 +31,17 @@ const parts = {
   page: () =>
     esbuild.build({
       ...common,
-      entryPoints: present({ probe: 'recorder/surfaces/web/page/probe.ts', dom: 'recorder/surfaces/web/page/dom.ts' }),
+      entryPoints: { probe: 'recorder/surfaces/web/page/probe.ts', dom: 'recorder/surfaces/web/page/dom.ts' },
       outdir: 'dist/page',
       format: 'iife',
       target: 'chrome114',
       minify: true,
     }),
-  // CommonJS, which a sandboxed preload needs.
+  // CommonJS, which every version of Electron loads.
   electron: () =>
     esbuild.build({
       ...common,
-      entryPoints: present({ main: 'electron/main.ts', preload: 'electron/preload.ts' }),
+      entryPoints: { main: 'electron/main.ts' },
       outdir: 'dist/electron',
       outExtension: { '.js': '.cjs' },
       platform: 'node',
@@ -53,14 +55,13 @@ const parts = {
   },
 };
 
-/** @param {Record<string, string>} entries */
-function present(entries) {
-  return Object.fromEntries(Object.entries(entries).filter(([, file]) => fs.existsSync(path.join(root, file))));
-}
-
 const wanted = process.argv.slice(2);
+if (wanted.length === 0) fs.rmSync(path.join(root, 'dist'), { recursive: true, force: true });
 await Promise.all(
   Object.entries(parts)
     .filter(([name]) => wanted.length === 0 || wanted.includes(name))
     .map(([, build]) => build()),
 );
+if (wanted.length === 0) markFresh('build');
+// npm runs this at the end of every install.
+if (process.env.npm_lifecycle_event === 'prepare') markFresh('packages');

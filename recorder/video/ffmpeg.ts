@@ -14,10 +14,10 @@ let probed: Promise<Ffmpeg | { problem: string }> | undefined;
 
 /** An ffmpeg that can make the lab's videos, or why there is none. */
 export function usableFfmpeg(): Promise<Ffmpeg | { problem: string }> {
-  return (probed ??= probe().catch((error: unknown) => ({ problem: messageOf(error) })));
+  return (probed ??= probeFfmpeg().catch((error: unknown) => ({ problem: messageOf(error) })));
 }
 
-async function probe(): Promise<Ffmpeg> {
+export async function probeFfmpeg(): Promise<Ffmpeg> {
   const path = findFfmpeg();
   if (!path) throw new Error('ffmpeg was not found');
   const { stdout, stderr } = await promisify(execFile)(path, ['-encoders']);
