@@ -1,0 +1,6 @@
+id: order-kettle
+surface: web
+instruction: Order a kettle, with express delivery.
+start: { serve: ./site, page: 'index.html?seed={seed}' }
+oracle:
+  - text: 'Ordered: kettle, by Express'
