@@ -64,8 +64,17 @@ class Joiner {
     else if (input.kind === 'scroll-to' && !input.reveal && this.continues('scroll', base)) this.extend(base);
     else {
       const whole = wholeGesture(input);
-      if (whole) this.begin({ ...base, ...whole });
+      if (whole) this.whole({ ...base, ...whole });
     }
+  }
+
+  private whole(action: Action): void {
+    const { open } = this;
+    // A script chooses an option, then says so with one event after another.
+    const restated =
+      action.type === 'select' && open?.type === 'select' && open.text === action.text && sameTarget(open, action);
+    if (restated) this.extend(action);
+    else this.begin(action);
   }
 
   private pointer(input: InputOf<'pointer'>, base: Action): void {

@@ -92,7 +92,7 @@ const screenTrack = [
   }),
   /** A JSON array of rrweb events. */
   event('dom', { window: windowId, document: z.string(), blob: blobIdSchema }),
-  /** An image, font or style sheet that a DOM snapshot may need. */
+  /** An image, font or style sheet that a DOM snapshot may need, or a file that a script uploaded. */
   event('resource', { url: z.string(), mime: z.string(), blob: blobIdSchema }),
   event('window', {
     window: windowId,

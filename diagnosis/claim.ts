@@ -3,7 +3,8 @@ import type { Recording } from '../core/recording.ts';
 import type { Claim } from '../core/run.ts';
 import { stepsOf, type Step } from '../core/steps.ts';
 import { intentsOf, type Intent } from './intent/intents.ts';
-import { findJson, isFields, textField, valuesOf, type Fields } from './intent/json.ts';
+import { isFields, type Fields } from '../core/json.ts';
+import { findJson, textField, valuesOf } from './intent/json.ts';
 import { isSignOff } from './intent/verbs.ts';
 import { readSignOff } from './sign-off.ts';
 

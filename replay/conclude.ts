@@ -18,11 +18,12 @@ export function conclude(recording: Recording, cutShort: boolean): Result {
   const hadAgent = start?.replayer !== true;
   const { findings, notes } = diagnose(recording);
   const steps = stepsOf(events);
+  const sawError = claim ? claim.kind === 'failure' : steps.at(-1)?.response?.error !== undefined;
   const divergences = ofType(events, 'replay.divergence');
   const ended = exit?.t ?? events.reduce((latest, { t }) => Math.max(latest, t), 0);
   return {
     outcome,
-    silent: outcome === 'failed' && hadAgent && claim?.kind !== 'failure',
+    silent: outcome === 'failed' && hadAgent && !sawError,
     durationMs: start ? Math.round(ended - start.t) : 0,
     primary: outcome === 'passed' || outcome === 'invalid' ? null : (findings[0]?.pattern ?? null),
     findings,

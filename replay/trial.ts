@@ -10,7 +10,7 @@ import type { BlobStore } from '../recorder/store/blobs.ts';
 import { VIDEO_FILE } from '../recorder/store/lab.ts';
 import type { RunWriter } from '../recorder/store/run-writer.ts';
 import { openSurface } from '../recorder/surfaces/open-surface.ts';
-import type { Surface } from '../recorder/surfaces/surface.ts';
+import type { SourceRun, Surface } from '../recorder/surfaces/surface.ts';
 import { startEventTap } from '../recorder/taps/event-tap.ts';
 import { startModelTap } from '../recorder/taps/model/model-tap.ts';
 import { unlessAborted } from '../recorder/waiting.ts';
@@ -101,7 +101,7 @@ export class Trial {
       task: plan.task,
       taskFolder: path.dirname(plan.file),
       seed: writer.manifest.seed,
-      sourceStartUrl: plan.source?.manifest.startUrl,
+      source: plan.source && sourceRun(plan.source, this.blobs),
       sink: writer,
       videoFile: path.join(writer.folder, VIDEO_FILE),
       scope,
@@ -175,6 +175,17 @@ export class Trial {
       stepsOf(this.writer.events).length > maxSteps
     );
   }
+}
+
+function sourceRun({ manifest, recording }: NonNullable<Plan['source']>, blobs: BlobStore): SourceRun {
+  return {
+    startUrl: manifest.startUrl,
+    resource(url) {
+      const event = ofType(recording.events, 'resource').findLast((each) => each.url === url);
+      const content = event && blobs.get(event.blob);
+      return event && content && { mime: event.mime, content };
+    },
+  };
 }
 
 function describeFault(error: unknown): string {

@@ -1,5 +1,6 @@
 import { textOf, type Message } from '../../core/model.ts';
-import { findJson, isFields, textField, valuesOf } from '../intent/json.ts';
+import { isFields } from '../../core/json.ts';
+import { findJson, textField, valuesOf } from '../intent/json.ts';
 
 /** An element as the prompt listed it. */
 export interface Listed {

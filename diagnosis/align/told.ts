@@ -2,7 +2,8 @@ import { ofType } from '../../core/events.ts';
 import { textOf, type Message, type Part } from '../../core/model.ts';
 import type { Step } from '../../core/steps.ts';
 import type { Call } from '../intent/calls.ts';
-import { isFields, parseJson, valuesOf } from '../intent/json.ts';
+import { isFields, parseJson } from '../../core/json.ts';
+import { valuesOf } from '../intent/json.ts';
 import { isListEntry } from './element-list.ts';
 
 /** What the tools said of a call. */

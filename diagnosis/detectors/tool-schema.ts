@@ -1,7 +1,8 @@
 import { ofType } from '../../core/events.ts';
 import type { Reply, ToolCall } from '../../core/model.ts';
 import type { AlignedStep, Alignment, Attempt, Shown } from '../align/align.ts';
-import { findJson, parseJson } from '../intent/json.ts';
+import { parseJson } from '../../core/json.ts';
+import { findJson } from '../intent/json.ts';
 import { violationOf } from '../intent/validate.ts';
 import { actionTypesOf, isSignOff } from '../intent/verbs.ts';
 import { describeTold, excerpt, stable } from '../wording.ts';

@@ -1,7 +1,8 @@
 import { ofType } from '../../core/events.ts';
 import type { ToolCall } from '../../core/model.ts';
 import type { Step } from '../../core/steps.ts';
-import { findJson, isFields, valuesOf, type Fields } from './json.ts';
+import { isFields, type Fields } from '../../core/json.ts';
+import { findJson, valuesOf } from './json.ts';
 import { verbOf } from './verbs.ts';
 
 /** One thing that the model asked for. A reply, or a single tool call, may hold several. */

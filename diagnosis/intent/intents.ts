@@ -1,7 +1,8 @@
 import type { Step } from '../../core/steps.ts';
 import type { Point } from '../../core/ui.ts';
 import { callsOf, type Call } from './calls.ts';
-import { isFields, textField, valuesOf, type Fields } from './json.ts';
+import { isFields, type Fields } from '../../core/json.ts';
+import { textField, valuesOf } from './json.ts';
 import { verbOf, type Verb } from './verbs.ts';
 
 /** How a call picks out its element. It may do so in several ways at once. */

@@ -1,17 +1,4 @@
-export type Fields = Record<string, unknown>;
-
-export function isFields(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-/** Undefined where the text is not JSON. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
+import { parseJson, type Fields } from '../../core/json.ts';
 
 /** The JSON in a text, even inside a code fence, tags or prose, as a forgiving agent would find it. */
 export function findJson(text: string): unknown {

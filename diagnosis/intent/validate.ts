@@ -1,5 +1,5 @@
 import { Validator, type OutputUnit, type Schema } from '@cfworker/json-schema';
-import { isFields } from './json.ts';
+import { isFields } from '../../core/json.ts';
 
 /** Says how a value breaks a JSON Schema; undefined if it does not, or if the schema itself is unusable. */
 export function violationOf(value: unknown, schema: unknown, { allowMissing = false } = {}): string | undefined {

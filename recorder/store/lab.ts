@@ -6,6 +6,7 @@ import type { z } from 'zod';
 import { campaignManifestSchema, type CampaignManifest } from '../../core/campaign.ts';
 import { codeOf, InputError, LabFault, messageOf } from '../../core/errors.ts';
 import { eventSchema, type RunEvent } from '../../core/events.ts';
+import { isFields, parseJson } from '../../core/json.ts';
 import { promptSchema } from '../../core/model.ts';
 import type { Recording } from '../../core/recording.ts';
 import { FORMAT_VERSION, manifestSchema, type Manifest } from '../../core/run.ts';
@@ -84,7 +85,7 @@ export class Lab {
     const lines = (readIfThere(path.join(this.runFolder(id), EVENTS_FILE)) ?? '').split('\n');
     const events: RunEvent[] = [];
     lines.forEach((line, index) => {
-      const event = parseJson(line, eventSchema);
+      const event = eventSchema.safeParse(parseJson(line)).data;
       if (event) events.push(event);
       else if (line.trim() && index < lines.length - 1) {
         const { id = 0, t = 0 } = events.at(-1) ?? {};
@@ -97,7 +98,7 @@ export class Lab {
 
   recording(instruction: string, events: readonly RunEvent[]): Recording {
     const read = <T>(blob: string | undefined, schema: z.ZodType<T>): T | undefined =>
-      blob === undefined ? undefined : parseJson(this.blobs.get(blob)?.toString() ?? '', schema);
+      blob === undefined ? undefined : schema.safeParse(parseJson(this.blobs.get(blob)?.toString() ?? '')).data;
     return {
       instruction,
       events,
@@ -142,14 +143,6 @@ function readIfThere(file: string): string | undefined {
   }
 }
 
-function parseJson<T>(text: string, schema: z.ZodType<T>): T | undefined {
-  try {
-    return schema.safeParse(JSON.parse(text)).data;
-  } catch {
-    return undefined;
-  }
-}
-
 function readVersioned<T>(file: string, schema: z.ZodType<T>): T | undefined {
   const text = readIfThere(file);
   if (text === undefined) return undefined;
@@ -159,7 +152,7 @@ function readVersioned<T>(file: string, schema: z.ZodType<T>): T | undefined {
   } catch (error) {
     throw new InputError(`${file} is damaged: ${messageOf(error)}. Restore it from a copy.`);
   }
-  const format = typeof value === 'object' && value !== null && 'format' in value ? value.format : undefined;
+  const format = isFields(value) ? value.format : undefined;
   if (typeof format === 'number' && format > FORMAT_VERSION) {
     throw new InputError(
       `${file} has format ${format}, and this Failure Lab reads up to ${FORMAT_VERSION}. Update it.`,

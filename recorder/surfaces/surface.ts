@@ -5,13 +5,19 @@ import type { Screen } from '../../tasks/oracle/screen.ts';
 import type { Scope } from '../process/scope.ts';
 import type { Sink } from '../sink.ts';
 
+/** What a replay's surface needs of the run that it repeats. */
+export interface SourceRun {
+  /** A replay begins at the same address, since its cassette and inputs may name it. */
+  startUrl?: string;
+  resource(url: string): { mime: string; content: Buffer } | undefined;
+}
+
 export interface SurfaceOptions<T extends Task = Task> {
   task: T;
   /** What the task's paths are relative to. */
   taskFolder: string;
   seed: number;
-  /** Where the source run began. A replay begins at the same address, since its cassette and inputs may name it. */
-  sourceStartUrl?: string;
+  source?: SourceRun;
   sink: Sink;
   videoFile: string;
   /** Owns all that the surface starts. Closing it closes the surface, even one that is only half open. */

@@ -1,5 +1,5 @@
 import { textOf, type Part, type Prompt } from '../../core/model.ts';
-import { parseJson } from '../../recorder/taps/model/dialects/json.ts';
+import { parseJson } from '../../core/json.ts';
 
 /** An element or a tab, as a prompt shows it to the model. */
 export interface Listed {

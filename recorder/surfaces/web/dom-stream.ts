@@ -1,3 +1,4 @@
+import { isFields, parseJson } from '../../../core/json.ts';
 import type { Sink } from '../../sink.ts';
 
 const FLUSH_MS = 1000;
@@ -21,9 +22,10 @@ export class DomStream {
   }
 
   add(payload: string): void {
-    const type = typeOf(payload);
-    if (type === undefined) return;
-    if (type === RRWEB_META) {
+    // It comes from the page's own world, so it may be anything.
+    const event = parseJson(payload);
+    if (!isFields(event)) return;
+    if (event.type === RRWEB_META) {
       this.flush();
       this.document = `${this.window}.${++this.documents}`;
     }
@@ -47,15 +49,5 @@ export class DomStream {
     this.pending = [];
     this.pendingBytes = 0;
     this.sink.emit({ type: 'dom', window, document, blob: this.sink.put(`[${pending.join(',')}]`) });
-  }
-}
-
-/** The payload comes from the page's own world, so it may be anything. */
-function typeOf(payload: string): number | undefined {
-  try {
-    const { type } = JSON.parse(payload) as { type?: unknown };
-    return typeof type === 'number' ? type : undefined;
-  } catch {
-    return undefined;
   }
 }

@@ -4,7 +4,7 @@ import type { Target } from '../../../core/ui.ts';
 import type { Sink } from '../../sink.ts';
 import { beganInAgent, type ScriptHints } from './agent-scripts.ts';
 import type { Frame } from './frames.ts';
-import type { HitKind, Report, TracedReport } from './page/reports.ts';
+import { UPLOAD_SCHEME, type HitKind, type Report, type TracedReport } from './page/reports.ts';
 import type { Tab } from './tab.ts';
 
 /** An input whose element the page has not yet reported. */
@@ -87,6 +87,10 @@ export class InputLog {
         const { left, top } = report;
         const input: Input = { kind: 'scroll-to', left, top, ...(scrolling.reveal && { reveal: true }) };
         return this.scripted(tab, input, located(report.target), scrolling.t);
+      }
+      case 'file': {
+        const blob = this.sink.put(Buffer.from(report.base64, 'base64'));
+        return void this.sink.emit({ type: 'resource', url: UPLOAD_SCHEME + report.name, mime: report.mime, blob });
       }
       case 'focus':
         return void this.sink.emit({ type: 'focus', window, target: report.target && located(report.target) });

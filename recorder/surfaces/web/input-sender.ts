@@ -1,11 +1,13 @@
+import { isAbsolute } from 'node:path';
 import { messageOf } from '../../../core/errors.ts';
 import type { EventOf } from '../../../core/events.ts';
 import type { Input, InputOf } from '../../../core/input.ts';
 import { describeElement, type Target } from '../../../core/ui.ts';
 import { TIMED_OUT, until, within } from '../../waiting.ts';
+import type { SourceRun } from '../surface.ts';
 import type { Browser } from './browser.ts';
 import type { CommandWatcher, NativeInput } from './command-watcher.ts';
-import { PROBE_GLOBAL } from './page/reports.ts';
+import { PROBE_GLOBAL, UPLOAD_SCHEME, type PageFile } from './page/reports.ts';
 import type { Tab } from './tab.ts';
 
 const ANSWER_PATIENCE_MS = 30_000;
@@ -14,8 +16,10 @@ const ANSWER_PATIENCE_MS = 30_000;
 export class InputSender {
   private readonly browser: Browser;
   private readonly watcher: CommandWatcher;
+  private readonly source: SourceRun | undefined;
 
-  constructor(browser: Browser, watcher: CommandWatcher) {
+  constructor(browser: Browser, watcher: CommandWatcher, source: SourceRun | undefined) {
+    this.source = source;
     this.browser = browser;
     this.watcher = watcher;
   }
@@ -77,17 +81,25 @@ export class InputSender {
     const found = await tab.frames.follow(hit.path ?? []);
     if (!found) throw new Error(`${describeElement(hit)} is not on the page`);
     const { frame, path } = found;
-    if (input.kind === 'upload') {
+    // The protocol names files by their paths. A script's files have only names.
+    if (input.kind === 'upload' && input.files.some((file) => isAbsolute(file))) {
       const expression = `${PROBE_GLOBAL}.element(${JSON.stringify(path)})`;
       const { result } = await frame.session.send('Runtime.evaluate', { expression, contextId: frame.contextId });
       return this.send(tab, 'DOM.setFileInputFiles', { files: input.files, objectId: result.objectId }, frame.session);
     }
+    const files = input.kind === 'upload' ? input.files.map((name) => this.recordedFile(name)) : [];
     const ended = this.browser.inputs.script(tab, {
-      setsFields: input.kind === 'fill' || input.kind === 'select' || input.kind === 'check',
+      setsFields: ['fill', 'select', 'check', 'upload'].includes(input.kind),
       scrolls: input.kind === 'scroll-to' ? (input.reveal ? 'reveal' : 'scroll') : undefined,
       history: undefined,
     });
-    return frame.ask('perform', input, path).finally(ended);
+    return frame.ask('perform', input, path, files).finally(ended);
+  }
+
+  private recordedFile(name: string): PageFile {
+    const file = this.source?.resource(UPLOAD_SCHEME + name);
+    if (!file) throw new Error(`the recording does not hold ${name}`);
+    return { name, mime: file.mime, base64: file.content.toString('base64') };
   }
 
   private async send(

@@ -54,7 +54,7 @@ export async function openWeb(options: WebOptions): Promise<Surface> {
   const watcher = new CommandWatcher(browser, sink, () => options.beforeLastWindowCloses());
   const tap = await startCdpTap(pipe, watcher);
   scope.defer(() => tap.close());
-  const sender = new InputSender(browser, watcher);
+  const sender = new InputSender(browser, watcher, options.source);
 
   return {
     env: {
@@ -98,11 +98,11 @@ async function addressOf({
   task: { start },
   taskFolder,
   seed,
-  sourceStartUrl,
+  source,
   scope,
 }: WebOptions): Promise<{ startUrl: string; args: string[] }> {
   if (start.serve === undefined) return { startUrl: withSeed(start.url ?? '', seed), args: [] };
-  const wanted = sourceStartUrl === undefined ? undefined : Number(new URL(sourceStartUrl).port);
+  const wanted = source?.startUrl === undefined ? undefined : Number(new URL(source.startUrl).port);
   const { port, listening } = await serveFolder(path.resolve(taskFolder, start.serve), wanted, scope);
   return {
     startUrl: new URL(withSeed(start.page ?? 'index.html', seed), `http://${LOOPBACK}:${port}/`).href,

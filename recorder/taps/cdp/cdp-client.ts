@@ -1,6 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import type { WebSocket } from 'ws';
 import { z } from 'zod';
+import { parseJson } from '../../../core/json.ts';
 import type { CdpMessage, CdpPipe } from './cdp-pipe.ts';
 
 export interface CdpCommand {
@@ -129,9 +130,5 @@ export class CdpClient {
 }
 
 function parseCommand(raw: string): Command | undefined {
-  try {
-    return commandSchema.safeParse(JSON.parse(raw)).data;
-  } catch {
-    return undefined;
-  }
+  return commandSchema.safeParse(parseJson(raw)).data;
 }

@@ -5,7 +5,7 @@ import type { Sink } from '../../sink.ts';
 import { keptHeaders, type Answer, type ModelCall } from './answer.ts';
 import type { Credentials } from './credentials.ts';
 import type { Dialect, ReadRequest } from './dialects/dialect.ts';
-import { isFields, parseJson } from './dialects/json.ts';
+import { isFields, parseJson } from '../../../core/json.ts';
 import { decode } from './encoding.ts';
 import { errorIn, payloadsOf } from './payloads.ts';
 

@@ -1,6 +1,7 @@
 import { createParser } from 'eventsource-parser';
 import jsonc from 'jsonc-parser';
-import { fields, isFields, parseJson, string, type Fields } from './dialects/json.ts';
+import { isFields, parseJson, type Fields } from '../../../core/json.ts';
+import { fields, string } from './dialects/json.ts';
 
 /** The JSON texts in a body: the body itself, or the data of each event. Servers mislabel streams, so it looks. */
 export function documentsOf(body: string): string[] {

@@ -66,6 +66,12 @@ export function shownText(element: Element): string {
   return tidy(element instanceof HTMLElement ? element.innerText : (element.textContent ?? ''));
 }
 
+/** Of a container, the heading and not the clock further down, which would differ from run to run. */
+function firstLine(element: Element): string {
+  if (!(element instanceof HTMLElement) || !shownText(element)) return tidy(shownText(element), MAX_NAME);
+  return tidy(element.innerText.trim().split('\n', 1)[0] ?? '', MAX_NAME);
+}
+
 export function valueOf(element: Element): string | undefined {
   if (isButtonInput(element) || isToggle(element)) return undefined;
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) return element.value;
@@ -127,8 +133,13 @@ export function targetOf(element: Element, maxValue = MAX_TARGET_VALUE): Target 
       const name = role === 'document' ? '' : tidy(accessibleName(outer, role), MAX_NAME);
       return name ? [{ role, name }] : [];
     });
-  const name = node.name || tidy(shownText(element).slice(0, 1000), MAX_NAME);
+  const name = node.name || (node.role === 'document' ? '' : firstLine(element));
   return { ...node, name, path: pathOf(element), within: within.length > 0 ? within.slice(0, 5) : undefined };
+}
+
+/** What a wheel turns. The element under the pointer has often scrolled away by the time that the page hears of it. */
+export function scrolledElement(element: Element): Element {
+  return lineageOf(element).find((outer) => isScrollable(outer, getComputedStyle(outer))) ?? document.documentElement;
 }
 
 /** What a person would say was pressed: the button, not the icon in it; the banner, not a word on it. */

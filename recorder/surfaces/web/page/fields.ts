@@ -4,6 +4,7 @@ import { isEditable, isToggle, targetOf, valueOf } from './elements.ts';
 
 export const FIELDS = 'input, textarea, select, [contenteditable]';
 const MAX_VALUE = 10_000;
+const MAX_FILE_BYTES = 10 << 20;
 
 /** Each field's state when it was last accounted for, and when it was last reported. */
 const accounted = new WeakMap<Element, string>();
@@ -17,9 +18,27 @@ function stateOf(field: Element): string {
 /** The input that would set a field as it now is. */
 export function settingOf(field: Element): Input {
   if (isToggle(field)) return { kind: 'check', checked: field.checked };
+  if (field instanceof HTMLInputElement && field.files) {
+    for (const file of field.files) reportFile(file);
+    return { kind: 'upload', files: [...field.files].map(({ name }) => name) };
+  }
   if (!(field instanceof HTMLSelectElement)) return { kind: 'fill', value: valueOf(field) ?? '' };
   const options = [...field.selectedOptions];
   return { kind: 'select', values: options.map(({ value }) => value), labels: options.map(({ label }) => label) };
+}
+
+/** A file that a script made exists nowhere else, and a replay will need it. */
+function reportFile(file: File): void {
+  if (file.size > MAX_FILE_BYTES) return;
+  const reader = new FileReader();
+  reader.onload = () =>
+    report({
+      kind: 'file',
+      name: file.name,
+      mime: file.type,
+      base64: (reader.result as string).replace(/^data:.*?(;base64,|$)/, ''),
+    });
+  reader.readAsDataURL(file);
 }
 
 /** Whether the field has changed since the last call. One never seen before is held against its default. */

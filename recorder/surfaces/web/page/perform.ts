@@ -1,7 +1,8 @@
 import type { Input } from '../../../../core/input.ts';
+import type { PageFile } from './reports.ts';
 
 /** Does to an element what a recorded script did. */
-export function perform(input: Input, element: Element): void {
+export function perform(input: Input, element: Element, files: PageFile[]): void {
   const field = element as HTMLInputElement;
   switch (input.kind) {
     case 'activate':
@@ -22,6 +23,16 @@ export function perform(input: Input, element: Element): void {
     case 'check':
       field.checked = input.checked;
       return;
+    case 'upload': {
+      const transfer = new DataTransfer();
+      for (const { name, mime, base64 } of files) {
+        transfer.items.add(
+          new File([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], name, { type: mime }),
+        );
+      }
+      field.files = transfer.files;
+      return;
+    }
     case 'focus':
       return field.focus();
     case 'selection':

@@ -77,10 +77,10 @@ function install(): Probe {
       const found = follow(path);
       return found instanceof Element ? 'here' : (found ?? 'missing');
     },
-    perform(input, path) {
+    perform(input, path, files) {
       const element = follow(path);
       if (!(element instanceof Element)) throw new Error('the element has gone');
-      perform(input, element);
+      perform(input, element, files);
     },
   };
 }

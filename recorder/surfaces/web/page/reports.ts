@@ -28,6 +28,14 @@ export interface FrameSnapshot {
   frames: Record<string, { box: Box; path: string[] }>;
 }
 
+export interface PageFile {
+  name: string;
+  mime: string;
+  base64: string;
+}
+/** Heads the `url` of the `resource` event that holds a file which a script put into a field. */
+export const UPLOAD_SCHEME = 'upload:';
+
 export type HitKind = 'pointer' | 'wheel' | 'key' | 'text' | 'upload' | 'focus';
 
 export type Report =
@@ -45,6 +53,7 @@ export type Report =
   | { kind: 'scroll'; target: Target; left: number; top: number }
   | { kind: 'focus'; target: Target | null }
   | { kind: 'value'; target: Target }
+  | ({ kind: 'file' } & PageFile)
   /** A field changed while one of the agent's scripts was running. */
   | ({ kind: 'scripted' } & TracedReport);
 
@@ -68,5 +77,5 @@ export interface ProbeApi {
   visibleText(): { text: string; frames: string[] };
   find(query: ElementQuery): { matches: Target[]; frames: string[] };
   route(path: string[]): Elsewhere | 'here' | 'missing';
-  perform(input: Input, path: string[]): void;
+  perform(input: Input, path: string[], files: PageFile[]): void;
 }

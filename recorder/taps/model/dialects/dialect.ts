@@ -1,5 +1,5 @@
 import type { ContentPart, Message, Prompt, Reply } from '../../../../core/model.ts';
-import type { Fields } from './json.ts';
+import type { Fields } from '../../../../core/json.ts';
 
 export interface RequestContext {
   path: string;

@@ -1,11 +1,7 @@
 // Traffic is read field by field, and never validated whole: what a provider adds or a client gets wrong must cost
 // only that field.
 
-export type Fields = Record<string, unknown>;
-
-export function isFields(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
+import { isFields, type Fields } from '../../../../core/json.ts';
 
 export function fields(value: unknown): Fields {
   return isFields(value) ? value : {};
@@ -22,14 +18,6 @@ export function string(value: unknown): string | undefined {
 
 export function number(value: unknown): number | undefined {
   return typeof value === 'number' ? value : undefined;
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** A tool call's arguments as text, whether they came as text or as an object. */

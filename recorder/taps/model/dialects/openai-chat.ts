@@ -2,7 +2,8 @@ import type { ContentPart, Message, Part, Prompt, ToolCall, ToolDefinition } fro
 import { textOf } from '../../../../core/model.ts';
 import { contentOf, roleOf, stopOf, usageOf, type Dialect, type RequestContext, type Written } from './dialect.ts';
 import { imageAt } from './image.ts';
-import { fields, isFields, items, jsonText, number, string, type Fields } from './json.ts';
+import { isFields, type Fields } from '../../../../core/json.ts';
+import { fields, items, jsonText, number, string } from './json.ts';
 
 const STOPS = {
   stop: 'end',

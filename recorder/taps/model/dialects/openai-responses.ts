@@ -1,7 +1,8 @@
 import type { ContentPart, Message, Reply, ToolCall, ToolDefinition } from '../../../../core/model.ts';
 import { contentOf, roleOf, stopOf, usageOf, type Dialect, type RequestContext, type Written } from './dialect.ts';
 import { imageAt } from './image.ts';
-import { fields, isFields, items, jsonText, number, parseJson, string, type Fields } from './json.ts';
+import { isFields, parseJson, type Fields } from '../../../../core/json.ts';
+import { fields, items, jsonText, number, string } from './json.ts';
 import { readFormat } from './openai-chat.ts';
 
 const STOPS = { completed: 'end', max_output_tokens: 'length', content_filter: 'refusal' } as const;
