@@ -10,6 +10,15 @@ export const commandSchema = z.union([z.string().min(1), z.array(textSchema).min
 });
 export type Command = z.infer<typeof commandSchema>;
 
+/** A path that stays within the folder that it is relative to. */
+export const relativePathSchema = z
+  .string()
+  .min(1, 'must not be empty')
+  .refine(
+    (name) => !/^([/\\]|[a-z]:)|(^|[/\\])\.\.([/\\]|$)/i.test(name),
+    "expected a path within the run's working folder",
+  );
+
 export const elementQuerySchema = z
   .strictObject({
     role: nonEmptyText.optional(),
@@ -31,6 +40,8 @@ export type Check =
   | { element: ElementQuery }
   | { url: string }
   | { js: string }
+  | { window: string }
+  | { file: string; contains?: string; equals?: string }
   | { command: Command; contains?: string }
   | { all: Check[] }
   | { any: Check[] }
@@ -57,6 +68,8 @@ const checkKinds = new Map<string, z.ZodType<Check>>([
   ['element', z.strictObject({ element: elementQuerySchema })],
   ['url', z.strictObject({ url: nonEmptyText })],
   ['js', z.strictObject({ js: nonEmptyText })],
+  ['window', z.strictObject({ window: nonEmptyText })],
+  ['file', z.strictObject({ file: nonEmptyText, contains: nonEmptyText.optional(), equals: textSchema.optional() })],
   ['command', z.strictObject({ command: commandSchema, contains: nonEmptyText.optional() })],
   ['all', z.strictObject({ all: someChecks })],
   ['any', z.strictObject({ any: someChecks })],

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { DURATION_HINT, parseDuration } from './duration.ts';
-import { checkSchema, textSchema } from './oracle.ts';
+import { checkSchema, commandSchema, relativePathSchema, textSchema } from './oracle.ts';
 
 export const DEFAULT_TIMEOUT_MS = 180_000;
 export const DEFAULT_RUNS = 20;
@@ -10,6 +10,7 @@ const durationSchema = z
   .refine((written) => parseDuration(written) !== undefined, DURATION_HINT);
 
 const side = z.number().int().min(200).max(4096);
+const sizeSchema = z.strictObject({ width: side, height: side });
 
 export const webStartSchema = z
   .strictObject({
@@ -24,11 +25,65 @@ export const webStartSchema = z
     script: textSchema.optional(),
     /** An expression that gives this run's instruction, for pages that make up their own. */
     instructionFrom: textSchema.optional(),
-    viewport: z.strictObject({ width: side, height: side }).optional(),
+    viewport: sizeSchema.optional(),
   })
   .refine((start) => (start.serve === undefined) !== (start.url === undefined), 'give either serve or url')
   .refine((start) => start.page === undefined || start.serve !== undefined, 'page goes with serve');
 export type WebStart = z.infer<typeof webStartSchema>;
+
+export const desktopStartSchema = z
+  .strictObject({
+    /** The app, started in the run's working folder. */
+    command: commandSchema.optional(),
+    /** `host`: the user's own screen, which no run can have to itself or start afresh. */
+    display: z.enum(['private', 'host']).optional(),
+    /** The size of a private display. */
+    screen: sizeSchema.optional(),
+    /** Puts the user's own screen back to its start state, before each run. */
+    reset: commandSchema.optional(),
+  })
+  .refine(
+    (start) => start.command !== undefined || start.display === 'host',
+    "give the app's command, or display: host",
+  )
+  .refine((start) => start.reset === undefined || start.display === 'host', 'reset goes with display: host');
+export type DesktopStart = z.infer<typeof desktopStartSchema>;
+
+const oneOrMore = <T>(schema: z.ZodType<T>, error: string): z.ZodType<T[]> =>
+  z.union([schema.transform((one) => [one]), z.array(schema).min(1)], { error });
+
+/** With neither `device` nor `wda`, the virtual phone. */
+export const mobileStartSchema = z
+  .strictObject({
+    /** A folder to show as an app on the virtual phone. `{seed}` is replaced in `page`. */
+    serve: textSchema.optional(),
+    page: textSchema.optional(),
+    /** Serials of Android devices or emulators, or `any`. Several share a campaign. */
+    device: oneOrMore(textSchema, 'expected a serial, a list of serials, or any').optional(),
+    /** The address of WebDriverAgent on an iPhone or simulator. */
+    wda: z
+      .string()
+      .regex(/^https?:\/\/\S/i, 'expected an address such as http://127.0.0.1:8100')
+      .optional(),
+    /** A package, a bundle id, or one of the virtual phone's apps. Without it a run starts on the home screen. */
+    app: textSchema.optional(),
+    /** Before each run on a real device. The default restarts the app; only `clear` wipes its data. */
+    reset: z
+      .union([z.enum(['restart', 'clear', 'none']), z.strictObject({ command: commandSchema })], {
+        error: 'expected restart, clear, none or { command: … }',
+      })
+      .optional(),
+  })
+  .refine(
+    ({ serve, device, wda }) => [serve, device, wda].filter(Boolean).length <= 1,
+    'give only one of serve, device and wda',
+  )
+  .refine((start) => start.page === undefined || start.serve !== undefined, 'page goes with serve')
+  .refine(
+    (start) => start.reset !== 'clear' || start.app !== undefined,
+    'reset: clear needs the app whose data is to go',
+  );
+export type MobileStart = z.infer<typeof mobileStartSchema>;
 
 const commonShape = {
   id: textSchema.pipe(z.string().trim().min(1, 'must not be empty')),
@@ -40,11 +95,28 @@ const commonShape = {
   maxSteps: z.number().int().positive().optional(),
   /** Pins every run to one seed. Without it each run of a campaign gets its own. */
   seed: z.number().int().nonnegative().optional(),
+  /** Written into each run's working folder: some text, or a copy of a file or folder beside the task. */
+  files: z
+    .record(
+      relativePathSchema,
+      z.union([textSchema, z.strictObject({ from: textSchema })], { error: 'expected text, or { from: PATH }' }),
+    )
+    .optional(),
+  /** Run in the working folder, before the surface opens and after it has closed. */
+  setup: commandSchema.optional(),
+  teardown: commandSchema.optional(),
   oracle: z.array(checkSchema).default([]),
 };
 
 /** A task as written, with its id filled in. Its paths are relative to its file. */
 export const taskSchema = z.discriminatedUnion('surface', [
   z.strictObject({ surface: z.literal('web'), ...commonShape, start: webStartSchema }),
+  z.strictObject({ surface: z.literal('desktop'), ...commonShape, start: desktopStartSchema }),
+  z.strictObject({ surface: z.literal('mobile'), ...commonShape, start: mobileStartSchema }),
 ]);
 export type Task = z.infer<typeof taskSchema>;
+export type TaskOn<S extends Task['surface']> = Extract<Task, { surface: S }>;
+
+export function usesHostDisplay(task: Task): boolean {
+  return task.surface === 'desktop' && task.start.display === 'host';
+}

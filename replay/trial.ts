@@ -6,6 +6,7 @@ import type { CheckResult } from '../core/oracle.ts';
 import type { AgentCommand } from '../core/run.ts';
 import { stepsOf } from '../core/steps.ts';
 import { Scope } from '../recorder/process/scope.ts';
+import { TaskCommands } from '../recorder/process/task-commands.ts';
 import type { BlobStore } from '../recorder/store/blobs.ts';
 import { VIDEO_FILE } from '../recorder/store/lab.ts';
 import type { RunWriter } from '../recorder/store/run-writer.ts';
@@ -14,15 +15,23 @@ import type { SourceRun, Surface } from '../recorder/surfaces/surface.ts';
 import { startEventTap } from '../recorder/taps/event-tap.ts';
 import { startModelTap } from '../recorder/taps/model/model-tap.ts';
 import { unlessAborted } from '../recorder/waiting.ts';
+import { seedFiles } from '../tasks/seed-files.ts';
 import { judge } from '../tasks/oracle/judge.ts';
+import type { World } from '../tasks/oracle/screen.ts';
 import { compareActions, playActions } from './action-player.ts';
 import { runAgent, type TurnEnd } from './agent-process.ts';
 import { DUMMY_KEYS, playCassette } from './cassette/cassette.ts';
 import { NO_MODEL_TRAFFIC, providerOutage } from './model-traffic.ts';
-import { worldOf } from './oracle-world.ts';
 import type { Plan } from './plan.ts';
 
 const DEFAULT_SETTLE_MS = 500;
+
+/** An open surface, with the variables that the agent and the task's commands get. */
+interface Stage {
+  surface: Surface;
+  commands: TaskCommands;
+  env: Record<string, string>;
+}
 
 /** The making of one run: open the surface, let the agent or the recorded inputs work, judge, and clear up. */
 export class Trial {
@@ -34,7 +43,6 @@ export class Trial {
   private readonly abandon = new AbortController();
   /** Ends the agent only. Its reason is a `StopReason`. */
   private readonly stop = new AbortController();
-  private surface: Surface | undefined;
   private lastLook: CheckResult[] | undefined;
 
   constructor(plan: Plan, writer: RunWriter, blobs: BlobStore) {
@@ -74,13 +82,14 @@ export class Trial {
   private async perform(): Promise<void> {
     const { plan, writer } = this;
     const { signal } = this.abandon;
-    const surface = await this.open();
-    const exit = await (plan.agent ? this.agentTurn(surface, plan.agent) : this.replayerTurn(surface));
+    const stage = await this.open();
+    const { surface } = stage;
+    const exit = await (plan.agent ? this.agentTurn(stage, plan.agent) : this.replayerTurn(surface));
     const stoppedBy = exit.stopped ? (this.stop.signal.reason as StopReason) : undefined;
     writer.emit({ type: 'agent.exit', t: exit.t, code: exit.code, signal: exit.signal, stoppedBy });
     signal.throwIfAborted();
 
-    const checks = await unlessAborted(signal, this.look(surface));
+    const checks = await unlessAborted(signal, this.look(stage));
     const passed = checks.length > 0 && checks.every(({ ok }) => ok);
     if (checks.length > 0) writer.emit({ type: 'oracle', passed, checks });
     if (!plan.agent) return compareActions(plan.source?.recording.events ?? [], writer);
@@ -94,12 +103,24 @@ export class Trial {
     if (outage) writer.fault(outage);
   }
 
-  private async open(): Promise<Surface> {
+  private async open(): Promise<Stage> {
     const { plan, writer, scope } = this;
     const { signal } = this.abandon;
+    const { task } = plan;
+    const [taskFolder, workFolder] = [path.dirname(plan.file), scope.tempFolder()];
+    const commands = new TaskCommands(taskFolder, workFolder, writer.manifest.seed);
+    seedFiles(task.files ?? {}, taskFolder, workFolder);
+    // Even after a set-up that failed half way.
+    scope.defer(() => (task.teardown === undefined ? undefined : commands.mustSucceed('teardown', task.teardown)));
+    if (task.setup !== undefined) await commands.mustSucceed('setup', task.setup, { signal, keepIn: scope });
+
+    let stage: Stage | undefined = undefined;
     const opening = openSurface({
-      task: plan.task,
-      taskFolder: path.dirname(plan.file),
+      task,
+      taskFolder,
+      workFolder,
+      commands,
+      interrupt: () => this.end('interrupt'),
       seed: writer.manifest.seed,
       source: plan.source && sourceRun(plan.source, this.blobs),
       sink: writer,
@@ -107,16 +128,17 @@ export class Trial {
       scope,
       signal,
       beforeLastWindowCloses: async () => {
-        if (this.surface) this.lastLook = await this.look(this.surface).catch(() => undefined);
+        if (stage) this.lastLook = await this.look(stage).catch(() => undefined);
       },
     });
     const surface = await unlessAborted(signal, opening);
     const { instruction = plan.task.instruction, startUrl, versions } = surface;
     writer.update({ instruction, startUrl, versions: { ...writer.manifest.versions, ...versions } });
-    return (this.surface = surface);
+    stage = { surface, commands, env: { ...commands.env, ...surface.env, FAILLAB_INSTRUCTION: instruction } };
+    return stage;
   }
 
-  private async agentTurn(surface: Surface, agent: AgentCommand): Promise<TurnEnd> {
+  private async agentTurn({ surface, env: stageEnv }: Stage, agent: AgentCommand): Promise<TurnEnd> {
     const { plan, writer: sink, scope } = this;
     const cassette =
       plan.mode === 'cassette' && plan.source ? playCassette(plan.source.recording, this.blobs, sink) : undefined;
@@ -130,7 +152,7 @@ export class Trial {
     });
     const events = await startEventTap(sink);
     try {
-      const env = { ...this.variables(surface), ...model.env, ...(cassette && DUMMY_KEYS), FAILLAB_URL: events.url };
+      const env = { ...stageEnv, ...model.env, ...(cassette && DUMMY_KEYS), FAILLAB_URL: events.url };
       const placeholders = { ...surface.placeholders, instruction: sink.manifest.instruction, model: model.url };
       return await this.timed(false, (stop) => runAgent({ agent, env, placeholders, scope, sink, stop }));
     } finally {
@@ -154,16 +176,13 @@ export class Trial {
     return turn(this.stop.signal).finally(() => clearTimeout(timer));
   }
 
-  private async look(surface: Surface): Promise<CheckResult[]> {
-    const { task, file } = this.plan;
+  private async look({ surface, commands, env }: Stage): Promise<CheckResult[]> {
+    const { task } = this.plan;
     await surface.settle(parseDuration(task.settle ?? '') ?? DEFAULT_SETTLE_MS, this.abandon.signal);
     if (this.lastLook && !surface.hasWindow()) return this.lastLook;
-    return judge(task.oracle, worldOf(surface, this.scope, path.dirname(file), this.variables(surface)));
-  }
-
-  private variables(surface: Surface): Record<string, string> {
-    const { instruction, seed } = this.writer.manifest;
-    return { ...surface.env, FAILLAB_INSTRUCTION: instruction, FAILLAB_SEED: String(seed) };
+    const options = { env, signal: this.abandon.signal };
+    const run: World['run'] = (command) => commands.run('oracle', command, options);
+    return judge(task.oracle, { screen: surface.screen, folder: commands.workFolder, run });
   }
 
   /** The model tap holds back the call that would pass the limit. Other steps can only be counted once begun. */

@@ -28,6 +28,14 @@ const TEXT_KEYS = new Set([
   'serve',
   'js',
   'command',
+  'window',
+  'file',
+  'equals',
+  'files',
+  'setup',
+  'teardown',
+  'device',
+  'app',
 ]);
 
 /** Reads a YAML or JSON task. Every error names the file, the line and the fix. */

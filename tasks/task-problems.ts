@@ -13,12 +13,13 @@ export interface Problem {
 /** What is wrong with a well-formed task, as far as can be told without running it. */
 export function taskProblems(task: Task, folder: string): Problem[] {
   return [
-    ...webProblems(task.start, folder),
-    ...task.oracle.flatMap((check, index) => checkProblems(check, ['oracle', index])),
+    ...(task.surface === 'desktop' ? [] : pageProblems(task.start, folder)),
+    ...fileProblems(task, folder),
+    ...task.oracle.flatMap((check, index) => checkProblems(task, check, ['oracle', index])),
   ];
 }
 
-function webProblems({ serve, page, url, script, instructionFrom }: WebStart, folder: string): Problem[] {
+function pageProblems({ serve, page, url, script, instructionFrom }: WebStart, folder: string): Problem[] {
   const problems = [
     ...syntaxProblems(script?.replaceAll('{seed}', '0'), ['start', 'script']),
     ...syntaxProblems(instructionFrom, ['start', 'instructionFrom']),
@@ -43,11 +44,31 @@ function webProblems({ serve, page, url, script, instructionFrom }: WebStart, fo
   return problems;
 }
 
-function checkProblems(check: Check, at: PropertyKey[]): Problem[] {
-  if ('js' in check) return syntaxProblems(check.js, [...at, 'js']);
-  if ('not' in check) return checkProblems(check.not, [...at, 'not']);
-  if ('all' in check) return check.all.flatMap((part, index) => checkProblems(part, [...at, 'all', index]));
-  return 'any' in check ? check.any.flatMap((part, index) => checkProblems(part, [...at, 'any', index])) : [];
+function fileProblems({ files = {} }: Task, folder: string): Problem[] {
+  return Object.entries(files).flatMap(([name, content]) => {
+    if (typeof content === 'string' || fs.existsSync(path.resolve(folder, content.from))) return [];
+    return [{ path: ['files', name, 'from'], message: `${path.resolve(folder, content.from)} does not exist` }];
+  });
+}
+
+function checkProblems(task: Task, check: Check, at: PropertyKey[]): Problem[] {
+  const inPage = task.surface === 'web' || (task.surface === 'mobile' && !task.start.device && !task.start.wda);
+  if ('js' in check) {
+    return inPage
+      ? syntaxProblems(check.js, [...at, 'js'])
+      : [{ path: [...at, 'js'], message: 'only the web and the virtual phone have a page to run it in' }];
+  }
+  if (
+    'element' in check &&
+    check.element.selector !== undefined &&
+    task.surface !== 'web' &&
+    !/^#\S+$/.test(check.element.selector)
+  ) {
+    return [{ path: [...at, 'element', 'selector'], message: 'off the web a selector is #ID. Or use role and name' }];
+  }
+  if ('not' in check) return checkProblems(task, check.not, [...at, 'not']);
+  const [key, parts] = 'all' in check ? ['all', check.all] : 'any' in check ? ['any', check.any] : ['', []];
+  return parts.flatMap((part, index) => checkProblems(task, part, [...at, key, index]));
 }
 
 /** Compiles the code and does not run it. */

@@ -1,6 +1,6 @@
 import type { Campaign } from '../../core/campaign.ts';
 import { formatDuration } from '../../core/duration.ts';
-import { DEFAULT_RUNS } from '../../core/task.ts';
+import { DEFAULT_RUNS, usesHostDisplay } from '../../core/task.ts';
 import { Lab, labFolder } from '../../recorder/store/lab.ts';
 import { describeRoutes } from '../../recorder/taps/model/routes.ts';
 import { Catalog } from '../../replay/catalog.ts';
@@ -31,7 +31,9 @@ export async function replay(written: string, agent: string[], options: Campaign
 }
 
 export function campaignAloud(lab: Lab, plans: [Plan, ...Plan[]], options: CampaignFlags): Promise<Campaign> {
-  const { runs = DEFAULT_RUNS, jobs = defaultJobs() } = options;
+  const onHost = plans.some(({ task }) => usesHostDisplay(task));
+  const runs = options.runs ?? (onHost ? 1 : DEFAULT_RUNS);
+  const jobs = onHost ? 1 : (options.jobs ?? defaultJobs());
   const [{ mode, routes, timeoutMs }] = plans;
   if (mode === 'live') describeRoutes(routes).forEach(say);
   if (mode === 'cassette') say('Model replies come from the recording. No provider is called.');

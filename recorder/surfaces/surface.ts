@@ -3,6 +3,7 @@ import type { Task } from '../../core/task.ts';
 import type { Target } from '../../core/ui.ts';
 import type { Screen } from '../../tasks/oracle/screen.ts';
 import type { Scope } from '../process/scope.ts';
+import type { TaskCommands } from '../process/task-commands.ts';
 import type { Sink } from '../sink.ts';
 
 /** What a replay's surface needs of the run that it repeats. */
@@ -16,6 +17,10 @@ export interface SurfaceOptions<T extends Task = Task> {
   task: T;
   /** What the task's paths are relative to. */
   taskFolder: string;
+  /** New for this run, with the task's files in it. */
+  workFolder: string;
+  /** Runs the task's own commands. */
+  commands: TaskCommands;
   seed: number;
   source?: SourceRun;
   sink: Sink;
@@ -23,6 +28,8 @@ export interface SurfaceOptions<T extends Task = Task> {
   /** Owns all that the surface starts. Closing it closes the surface, even one that is only half open. */
   scope: Scope;
   signal: AbortSignal;
+  /** Ends the run as `interrupted`, as Ctrl-C would. */
+  interrupt(): void;
   /** Awaited before the agent closes the last window, so that the oracle can still look. */
   beforeLastWindowCloses(): Promise<void>;
 }

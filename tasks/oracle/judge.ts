@@ -1,10 +1,11 @@
 import { LabFault, messageOf } from '../../core/errors.ts';
 import type { Check, CheckResult } from '../../core/oracle.ts';
 import { checkElements, describeQuery } from './element-check.ts';
+import { clip } from './excerpt.ts';
+import { checkFile, describeFileCheck } from './file-check.ts';
 import type { World } from './screen.ts';
 
 type Verdict = Omit<CheckResult, 'check'>;
-const EXCERPT = 300;
 
 /** Every check is evaluated, in order, even once one has failed: each says what it saw. */
 export async function judge(checks: Check[], world: World): Promise<CheckResult[]> {
@@ -24,6 +25,8 @@ function describeCheck(check: Check): string {
   if ('element' in check) return describeQuery(check.element);
   if ('url' in check) return `the URL matches ${JSON.stringify(check.url)}`;
   if ('js' in check) return `js: ${check.js.trim()}`;
+  if ('window' in check) return `a window's title matches ${JSON.stringify(check.window)}`;
+  if ('file' in check) return describeFileCheck(check);
   if ('command' in check) {
     const prints = check.contains === undefined ? '' : ` and prints ${JSON.stringify(check.contains)}`;
     return `\`${[check.command].flat().join(' ')}\` succeeds${prints}`;
@@ -39,6 +42,8 @@ async function evaluate(check: Check, world: World): Promise<Verdict> {
   if ('text' in check) return checkText(check.text, await screen.visibleText());
   if ('element' in check) return checkElements(check.element, await screen.find(check.element));
   if ('url' in check) return checkUrl(check.url, screen.location());
+  if ('window' in check) return checkTitles(check.window, await screen.windowTitles());
+  if ('file' in check) return checkFile(check, world.folder);
   if ('js' in check) {
     const { truthy, shown } = await screen.evaluate(check.js);
     return { ok: truthy, saw: clip(shown), state: String(truthy) };
@@ -70,9 +75,18 @@ function checkText(wanted: string, visible: string): Verdict {
   return { ok: true, saw: JSON.stringify(text.slice(Math.max(0, at - 40), at + needle.length + 40)), state: 'present' };
 }
 
-/** Any part of the address will do, and `*` stands for any characters. */
+/** Any part of the text will do, and `*` stands for any characters. */
+function wildcard(pattern: string): RegExp {
+  return new RegExp(pattern.replace(/[\\^$.|?+()[\]{}]/g, '\\$&').replace(/\*+/g, '.*'));
+}
+
+function checkTitles(pattern: string, titles: string[]): Verdict {
+  const ok = titles.some((title) => wildcard(pattern).test(title));
+  return { ok, saw: clip(titles.map((title) => JSON.stringify(title)).join(', ')) || 'no window', state: String(ok) };
+}
+
 function checkUrl(pattern: string, url: string): Verdict {
-  const expression = new RegExp(pattern.replace(/[\\^$.|?+()[\]{}]/g, '\\$&').replace(/\*+/g, '.*'));
+  const expression = wildcard(pattern);
   const ok = expression.test(url) || expression.test(decoded(url));
   // The port and the query may differ between runs that ended in the same place.
   return { ok, saw: clip(url), state: URL.canParse(url) ? new URL(url).pathname : url };
@@ -84,8 +98,4 @@ function decoded(url: string): string {
   } catch {
     return url;
   }
-}
-
-function clip(text: string): string {
-  return text.length > EXCERPT ? `${text.slice(0, EXCERPT)}…` : text;
 }

@@ -7,12 +7,16 @@ export interface Screen {
   visibleText(): Promise<string>;
   /** The shown elements that have the query's role, name and selector. */
   find(query: ElementQuery): Promise<Target[]>;
+  /** The front window's URL, program or activity. */
   location(): string;
+  windowTitles(): Promise<string[]>;
   evaluate(expression: string): Promise<{ truthy: boolean; shown: string }>;
 }
 
 /** The screen, and the machine round it. */
 export interface World {
   screen: Screen;
+  /** The run's working folder. */
+  folder: string;
   run(command: Command): Promise<{ code: number | null; stdout: string; stderr: string }>;
 }

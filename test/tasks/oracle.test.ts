@@ -27,7 +27,9 @@ const CHECKS = [
   [{ not: { js: 'nothing.here' } }, false],
   [
     {
-      command: node('console.log(process.env.FAILLAB_SEED, require("fs").existsSync("task.json"))'),
+      command: node(
+        'console.log(process.env.FAILLAB_SEED, require("fs").existsSync(process.env.FAILLAB_TASK_DIR + "/task.json"))',
+      ),
       contains: '1 true',
     },
     true,

@@ -45,6 +45,11 @@ export class WebScreen implements Screen {
     return front.location;
   }
 
+  async windowTitles(): Promise<string[]> {
+    await this.inEveryFrame(async (_, frame) => frame.ask('flush').then(() => ({ found: [], frames: [] })));
+    return this.browser.openTabs().map(({ frames }) => frames.main?.snapshot?.title ?? '');
+  }
+
   /** In the start page's tab, among the page's own globals. */
   async evaluate(expression: string): Promise<{ truthy: boolean; shown: string }> {
     const [tab] = this.browser.tabs;

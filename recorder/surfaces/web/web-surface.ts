@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { LabFault, messageOf } from '../../../core/errors.ts';
-import type { Task } from '../../../core/task.ts';
+import type { TaskOn } from '../../../core/task.ts';
 import type { Size } from '../../../core/ui.ts';
 import { LOOPBACK } from '../../loopback.ts';
 import { startCdpTap } from '../../taps/cdp/cdp-tap.ts';
@@ -16,7 +16,7 @@ import { serveFolder } from './site.ts';
 import { openStartPage, withSeed } from './start-page.ts';
 import { WebScreen } from './web-screen.ts';
 
-type WebOptions = SurfaceOptions<Extract<Task, { surface: 'web' }>>;
+type WebOptions = SurfaceOptions<TaskOn<'web'>>;
 
 const DEFAULT_VIEWPORT = { width: 1280, height: 720 };
 const FIRST_TAB_PATIENCE_MS = 60_000;

@@ -1,0 +1,7 @@
+import { LabFault } from '../../../../core/errors.ts';
+import type { TaskOn } from '../../../../core/task.ts';
+import type { Surface, SurfaceOptions } from '../../surface.ts';
+
+export function openAndroid(_options: SurfaceOptions<TaskOn<'mobile'>>): Promise<Surface> {
+  return Promise.reject(new LabFault('This version cannot open that surface.'));
+}
