@@ -20,8 +20,8 @@ export type StopReason = z.infer<typeof stopReasonSchema>;
 
 /** What the agent saw and believed. */
 const agentTrack = [
-  /** `replayer`: there is no agent, and the lab itself sends recorded inputs. */
-  event('agent.start', { replayer: z.boolean().optional() }),
+  /** `replayer`: there is no agent, and the lab itself sends recorded inputs. `guest`: the lab did not start it. */
+  event('agent.start', { replayer: z.boolean().optional(), guest: z.boolean().optional() }),
   event('agent.output', { stream: z.enum(['stdout', 'stderr']), text: z.string() }),
   event('agent.exit', {
     code: z.number().nullable(),
@@ -60,6 +60,15 @@ const agentTrack = [
   }),
   event('tool.call', { call: toolCallSchema }),
   event('tool.result', { call: eventId, isError: z.boolean(), content: z.array(contentPartSchema) }),
+  /** What the agent asked of a device, and what it got back by `t`. Unlike a tool call, it starts no step. */
+  event('agent.observation', {
+    command: z.string(),
+    durationMs: z.number(),
+    isError: z.boolean(),
+    content: z.array(contentPartSchema),
+    /** All of a text that `content` holds only the start of, such as a UI dump. */
+    blob: blobIdSchema.optional(),
+  }),
 ] as const;
 
 /** What really happened. */

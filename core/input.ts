@@ -49,6 +49,8 @@ export const inputSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('dialog'), accept: z.boolean(), text: z.string().optional() }),
   z.object({ kind: z.literal('resize'), ...sizeSchema.shape, scale: z.number().optional() }),
   z.object({ kind: z.literal('launch'), app: z.string() }),
+  /** Changes the device with no gesture, as choosing a keyboard does. It is replayed, but is no action. */
+  z.object({ kind: z.literal('command'), command: z.string() }),
 ]);
 export type Input = z.infer<typeof inputSchema>;
 export type InputOf<K extends Input['kind']> = Extract<Input, { kind: K }>;
