@@ -19,7 +19,10 @@ export const webStartSchema = z
     page: textSchema.optional(),
     url: z
       .string()
-      .regex(/^(https?|file):\/\/\S/i, 'expected an address that starts with http://, https:// or file://')
+      .regex(
+        /^(https?|file):\/\/\S|^about:blank$/i,
+        'expected an address that starts with http://, https:// or file://',
+      )
       .optional(),
     /** Run in the start page once it has loaded, before the agent starts. */
     script: textSchema.optional(),

@@ -8,6 +8,8 @@ import { unlessAborted, until } from '../recorder/waiting.ts';
 
 /** How long a page load, tab or dialog that the recording had is waited for. */
 const MILESTONE_PATIENCE_MS = 10_000;
+/** A guest, such as an editor's MCP client, may lie idle for hours between two calls. */
+const LONGEST_GUEST_PAUSE_MS = 30_000;
 
 /**
  * Sends a recording's inputs with the pauses that it had. An input that followed a page load, a new tab or a dialog
@@ -38,7 +40,11 @@ export async function playActions(
 
   /** How much later than in the recording things are happening. */
   let lag = writer.now() - began;
-  const waitFor = (t: number): Promise<void> => sleep(Math.max(0, t + lag - writer.now()), undefined, { signal });
+  const longestPause = ofType(source, 'agent.start')[0]?.guest ? LONGEST_GUEST_PAUSE_MS : Infinity;
+  const waitFor = (t: number): Promise<void> => {
+    lag = Math.min(lag, writer.now() + longestPause - t);
+    return sleep(Math.max(0, t + lag - writer.now()), undefined, { signal });
+  };
   const played = byTime(source).filter(({ t }) => t >= began && t <= ended);
   for (const event of played) {
     const milestone = milestoneOf(event);

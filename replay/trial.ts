@@ -12,7 +12,7 @@ import { VIDEO_FILE } from '../recorder/store/lab.ts';
 import type { RunWriter } from '../recorder/store/run-writer.ts';
 import { openSurface } from '../recorder/surfaces/open-surface.ts';
 import type { SourceRun, Surface } from '../recorder/surfaces/surface.ts';
-import { startEventTap } from '../recorder/taps/event-tap.ts';
+import { startEventTap, type Pointers } from '../recorder/taps/event-tap.ts';
 import { startModelTap } from '../recorder/taps/model/model-tap.ts';
 import { unlessAborted } from '../recorder/waiting.ts';
 import { seedFiles } from '../tasks/seed-files.ts';
@@ -33,9 +33,22 @@ interface Stage {
   env: Record<string, string>;
 }
 
+/** What is needed to record an agent that the lab did not start. */
+export interface Visit {
+  writer: RunWriter;
+  pointers: Pointers;
+  stop: AbortSignal;
+  timeOut: () => void;
+}
+
+export interface GuestPlan extends Plan {
+  /** Takes the agent's turn, from its `agent.start` on. */
+  guest?: (visit: Visit) => Promise<TurnEnd>;
+}
+
 /** The making of one run: open the surface, let the agent or the recorded inputs work, judge, and clear up. */
 export class Trial {
-  private readonly plan: Plan;
+  private readonly plan: GuestPlan;
   private readonly writer: RunWriter;
   private readonly blobs: BlobStore;
   private readonly scope = new Scope();
@@ -45,7 +58,7 @@ export class Trial {
   private readonly stop = new AbortController();
   private lastLook: CheckResult[] | undefined;
 
-  constructor(plan: Plan, writer: RunWriter, blobs: BlobStore) {
+  constructor(plan: GuestPlan, writer: RunWriter, blobs: BlobStore) {
     this.plan = plan;
     this.writer = writer;
     this.blobs = blobs;
@@ -84,7 +97,14 @@ export class Trial {
     const { signal } = this.abandon;
     const stage = await this.open();
     const { surface } = stage;
-    const exit = await (plan.agent ? this.agentTurn(stage, plan.agent) : this.replayerTurn(surface));
+    const visit = {
+      writer,
+      pointers: this.pointers(stage),
+      stop: this.stop.signal,
+      timeOut: () => this.end('timeout'),
+    };
+    const exit = await (plan.guest?.(visit) ??
+      (plan.agent ? this.agentTurn(stage, plan.agent) : this.replayerTurn(surface)));
     const stoppedBy = exit.stopped ? (this.stop.signal.reason as StopReason) : undefined;
     writer.emit({ type: 'agent.exit', t: exit.t, code: exit.code, signal: exit.signal, stoppedBy });
     signal.throwIfAborted();
@@ -92,11 +112,11 @@ export class Trial {
     const checks = await unlessAborted(signal, this.look(stage));
     const passed = checks.length > 0 && checks.every(({ ok }) => ok);
     if (checks.length > 0) writer.emit({ type: 'oracle', passed, checks });
-    if (!plan.agent) return compareActions(plan.source?.recording.events ?? [], writer);
+    if (!plan.agent && !plan.guest) return compareActions(plan.source?.recording.events ?? [], writer);
 
     const hint = surface.unusedHint();
     if (hint) writer.emit({ type: 'capture.missing', what: 'inputs', reason: hint });
-    if (ofType(writer.events, 'model.request').length === 0) {
+    if (plan.agent && ofType(writer.events, 'model.request').length === 0) {
       writer.emit({ type: 'capture.missing', what: 'model traffic', reason: NO_MODEL_TRAFFIC });
     }
     const outage = passed ? undefined : providerOutage(writer.events);
@@ -138,8 +158,13 @@ export class Trial {
     return stage;
   }
 
-  private async agentTurn({ surface, env: stageEnv }: Stage, agent: AgentCommand): Promise<TurnEnd> {
+  private pointers({ surface, env }: Stage): Pointers {
+    return { env, placeholders: { ...surface.placeholders, instruction: this.writer.manifest.instruction } };
+  }
+
+  private async agentTurn(stage: Stage, agent: AgentCommand): Promise<TurnEnd> {
     const { plan, writer: sink, scope } = this;
+    const pointers = this.pointers(stage);
     const cassette =
       plan.mode === 'cassette' && plan.source ? playCassette(plan.source.recording, this.blobs, sink) : undefined;
     const onLimit = (): void => this.end('step-limit');
@@ -150,10 +175,10 @@ export class Trial {
       maxCalls: plan.maxSteps,
       onLimit,
     });
-    const events = await startEventTap(sink);
+    const events = await startEventTap(sink, pointers);
     try {
-      const env = { ...stageEnv, ...model.env, ...(cassette && DUMMY_KEYS), FAILLAB_URL: events.url };
-      const placeholders = { ...surface.placeholders, instruction: sink.manifest.instruction, model: model.url };
+      const env = { ...pointers.env, ...model.env, ...(cassette && DUMMY_KEYS), FAILLAB_URL: events.url };
+      const placeholders = { ...pointers.placeholders, model: model.url };
       return await this.timed(false, (stop) => runAgent({ agent, env, placeholders, scope, sink, stop }));
     } finally {
       await Promise.all([model.close(), events.close()]);
