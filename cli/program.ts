@@ -1,6 +1,7 @@
 import { Command, Option } from 'commander';
 import { labVersion } from '../recorder/versions.ts';
 import type { DoctorOptions } from './commands/doctor.ts';
+import type { McpOptions } from './commands/mcp.ts';
 import {
   campaignOptions,
   commonOptions,
@@ -55,6 +56,15 @@ export function createProgram(agent: string[]): Command {
     .action(async (run: string, options: CampaignFlags) =>
       (await import('./commands/campaign.ts')).replay(run, agent, options),
     );
+
+  const sessionOptions = runOptions().filter((option) => ['timeout', 'seed'].includes(option.name()));
+  for (const option of sessionOptions)
+    if (option.name() === 'timeout') option.description = 'end a run this long after its first call (default: never)';
+    else option.description = "the run's seed (default: the task's, else 1)";
+  command('mcp', 'run an MCP server (stdio), and record its tool calls', sessionOptions)
+    .usage('[options] -- <server...>')
+    .option('--task <file>', 'where no run is open, start one on this task (default: a blank browser)')
+    .action(async (options: McpOptions) => (await import('./commands/mcp.ts')).mcp(agent, options));
 
   command('list', 'list the runs, newest first').action(async (options: CommonOptions) =>
     (await import('./commands/read.ts')).list(options),

@@ -1,4 +1,4 @@
-// Builds dist/. With names as arguments (engine, page, electron, renderer) it builds only those parts.
+// Builds dist/. With names as arguments (engine, types, page, electron, renderer) it builds only those parts.
 import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -17,6 +17,8 @@ const parts = {
       entryPoints: {
         cli: 'cli/main.ts',
         reaper: 'recorder/process/reaper-main.ts',
+        client: 'recorder/client.ts',
+        'session-holder': 'replay/session/holder-main.ts',
         'reference-agent': 'tasks/reference-agent/main.ts',
         'scripted-model': 'tasks/scripted-model.ts',
       },
@@ -28,6 +30,13 @@ const parts = {
       splitting: true,
       sourcemap: true,
     }),
+  // The types of `failure-lab/client`.
+  types: async () => {
+    const { default: ts } = await import('typescript');
+    const { outputText } = ts.transpileDeclaration(fs.readFileSync(path.join(root, 'recorder/client.ts'), 'utf8'), {});
+    fs.mkdirSync(path.join(root, 'dist/engine'), { recursive: true });
+    fs.writeFileSync(path.join(root, 'dist/engine/client.d.ts'), outputText);
+  },
   page: () =>
     esbuild.build({
       ...common,
