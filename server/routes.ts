@@ -9,6 +9,7 @@ import type { Api, ApiError, StreamName } from './api.ts';
 import type { ChangeFeed } from './changes.ts';
 import { APP_POLICY, STAGE_POLICY } from './policies.ts';
 import { NotFound, queriesOf } from './queries.ts';
+import { wholeLength } from './whole-fragments.ts';
 
 /** `route` is the path after the secret. */
 export type Handler = (route: string, request: IncomingMessage, response: ServerResponse) => Promise<void> | void;
@@ -34,7 +35,7 @@ export function routesOf(catalog: Catalog, feed: ChangeFeed): Handler {
     video: (id, request, response) => {
       const file = catalog.lab.video(id);
       if (!file) throw new NotFound(`Run ${id} has no video.`);
-      send(request, path.basename(file), { root: path.dirname(file) }).pipe(response);
+      send(request, path.basename(file), { root: path.dirname(file), end: wholeLength(file) - 1 }).pipe(response);
     },
   };
 

@@ -12,7 +12,7 @@ const viewSchema = z.object({
   /** The id of the run or campaign that the list's cursor is on. */
   cursor: z.string().catch(''),
   panel: z.string().catch(''),
-  panelHeight: z.number().catch(224),
+  panelHeight: z.number().catch(() => Math.max(120, Math.round(innerHeight * 0.26))),
   wholeRun: z.boolean().catch(false),
 });
 export type View = z.infer<typeof viewSchema>;

@@ -120,7 +120,7 @@ function Problems({ problems }: { problems: string[] }): ReactNode {
 function FirstSteps(): ReactNode {
   return (
     <Blank title="This lab has no runs yet">
-      <p>Make one in a terminal, and it appears here. For a lab of your own, add the same --dir.</p>
+      <p>Make one in a terminal, and it appears here. If you opened this lab with --dir, add that.</p>
       <dl className="first-steps">
         <dt>Record and replay a scripted agent that fails</dt>
         <dd className="mono">faillab demo</dd>

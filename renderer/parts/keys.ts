@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent } from 'react';
+import { useEffectEvent, useLayoutEffect } from 'react';
 
 export interface Shortcut {
   /** By `KeyboardEvent.key`. */
@@ -15,7 +15,8 @@ export function useShortcuts(shortcuts: Shortcut[]): void {
     event.preventDefault();
     act();
   });
-  useEffect(() => {
+  // Before the page is painted, so that no key pressed on seeing it is lost.
+  useLayoutEffect(() => {
     const listener = (event: KeyboardEvent): void => onKey(event);
     addEventListener('keydown', listener);
     return () => removeEventListener('keydown', listener);

@@ -26,7 +26,7 @@ export function Findings({ run, playhead, onShow }: RunProps & { onShow: (findin
               <button onClick={() => onShow(finding)}>
                 <span className="line">
                   <Flag className="toned" />
-                  <strong className="toned clip">{name}</strong>
+                  <strong className="toned">{name}</strong>
                   {index === 0 && run.primary && <span className="tag">primary</span>}
                   {handled && (
                     <span className="tag" title="The agent's tools caught this slip and reported it.">

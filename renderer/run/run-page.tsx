@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useState, type ReactNode } from 'react';
+import { useEffect, useLayoutEffect, useMemo, useState, type ReactNode } from 'react';
 import { formatDuration } from '../../core/duration.ts';
 import type { Finding, Run } from '../../core/run.ts';
 import type { RunDetail } from '../../server/api.ts';
@@ -94,7 +94,12 @@ function RunView({ run, events }: RunDetail): ReactNode {
           <Relatives run={run} />
         </span>
       </div>
-      {run.outcome === 'invalid' && <Notice tone="warn">{`${OUTCOMES.invalid.means} ${run.problem ?? ''}`}</Notice>}
+      {run.outcome === 'invalid' && (
+        <Notice tone="warn">
+          <p>{run.problem}</p>
+          <p className="muted">{OUTCOMES.invalid.means}</p>
+        </Notice>
+      )}
       {run.outcome === 'interrupted' && <Notice tone="muted">{OUTCOMES.interrupted.means}</Notice>}
       <div className="run">
         <aside className="run-side">
@@ -127,7 +132,7 @@ function usePlayhead({ run, events }: RunDetail): Playhead {
   useEffect(() => {
     if (routeOf(run)) history.replaceState(null, '', runLink(run.id, number));
   }, [run, number]);
-  useEffect(
+  useLayoutEffect(
     () =>
       onRouteChange(() => {
         const step = routeOf(run)?.step;

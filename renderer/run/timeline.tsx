@@ -15,7 +15,7 @@ export function Timeline({ run, playhead }: RunProps): ReactNode {
   const playing = useField(playhead, 'playing');
   const speed = useField(playhead, 'speed');
   const { start, end } = playhead;
-  if (end <= start) return null;
+  if (end <= start || (!run.video && playhead.steps.length === 0)) return null;
   const nudge = (event: KeyboardEvent): void => {
     const by = NUDGE_MS[event.key];
     if (by === undefined) return;

@@ -1,7 +1,8 @@
 import { EventType, IncrementalSource, type eventWithTime } from '@rrweb/types';
 import { Replayer } from 'rrweb';
-import { ofType, type EventOf, type RunEvent } from '../../core/events.ts';
-import { readJson, type DataSource } from '../data/source.ts';
+import type { EventOf, RunEvent } from '../../core/events.ts';
+import type { DataSource } from '../data/source.ts';
+import { domEventsOf } from './dom-events.ts';
 import { offlineEvents } from './offline-events.ts';
 import { Resources } from './resources.ts';
 
@@ -30,10 +31,8 @@ const AT_REST = `*, ::before, ::after {
 
 /** Builds a snapshot's page in the stage, in rrweb's sandboxed frame, under any page that is there already. */
 export async function rebuild({ source, events, snapshot, stage, signal }: Request): Promise<Rebuilt> {
-  const parts = ofType(events, 'dom').filter(({ document, id }) => document === snapshot.document && id < snapshot.id);
-  const recorded = (await Promise.all(parts.map(({ blob }) => readJson(source, blob)))).flat() as eventWithTime[];
+  const recorded = await domEventsOf(source, events, snapshot, signal);
   if (!recorded.some(({ type }) => type === EventType.FullSnapshot)) throw new Error('Its DOM was not captured.');
-  signal.throwIfAborted();
 
   const resources = new Resources(source, events, snapshot);
   const root = stage.appendChild(stage.ownerDocument.createElement('div'));

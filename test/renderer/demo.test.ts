@@ -42,6 +42,7 @@ test('links, keys, findings and playback all move one playhead', async () => {
   await page.keyboard.press('a');
   await expect.poll(field).toBe('hello');
 
+  await page.keyboard.press('v');
   await page.getByRole('button', { name: /Target Grounding Error/ }).click();
   await textOf(currentStep(page)).toContain('Cookie banner');
   await page.goto(`${link}/steps/1`);

@@ -120,14 +120,14 @@ test("the stage's policy stops an address that was not swapped", async () => {
   // The page's own listeners would take the refusal for a fault.
   page.removeAllListeners('console');
   page.context().removeAllListeners('request');
-  const violated = await recorded.locator('body').evaluate((body, src) => {
+  const refused = await recorded.locator('body').evaluate((body, src) => {
     const image = Object.assign(body.ownerDocument.createElement('img'), { src });
     return image.decode().then(
       () => false,
       () => true,
     );
   }, `http://localhost:${gallery.other.port}/probe-ff0000.svg`);
-  expect(violated).toBe(true);
+  expect(refused).toBe(true);
   expect(gallery.other.connections).toBe(0);
 });
 

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import type { Prompt } from '../../core/model.ts';
 import type { UiNode } from '../../core/ui.ts';
 import { VIDEO_FILE } from '../../recorder/store/lab.ts';
 import { judged, servedLab, storeRun } from '../server/stored-runs.ts';
@@ -13,7 +14,7 @@ test('an invalid run with nothing recorded says why', async () => {
   const id = storeRun(lab, 'greet', [{ type: 'lab.fault', message: 'The start page did not load.' }]);
   const page = await open(`${url}#/runs/${id}/steps/3`);
   const main = page.getByRole('main');
-  await textOf(main).toMatch(/Invalid.*not the agent.*The start page did not load/s);
+  await textOf(main).toMatch(/Invalid.*The start page did not load.*not the agent/s);
   await textOf(main).toContain('No model call, tool call or action was recorded.');
   await page.getByRole('tab', { name: 'Oracle' }).click();
   await textOf(page.getByRole('tabpanel')).toContain('ended before it could be judged');
@@ -42,7 +43,7 @@ test('a run with no DOM and no video shows its UI trees, and a replay its diverg
   const tree = page.getByRole('list', { name: 'UI tree' });
   await textOf(tree).toMatch(/button\s+Save\s+hit/);
   await textOf(currentStep(page)).toContain("click button 'Save'");
-  await textOf(page.getByRole('tabpanel')).toMatch(/screen diverged\. It reached another element.*0-12.*0-31/s);
+  await textOf(page.getByRole('tabpanel')).toMatch(/Diverged\. It reached another element.*0-12.*0-31/s);
   await page.keyboard.press('a');
   await textOf(tree).toContain('Saved');
   await page.keyboard.press('v');
@@ -65,4 +66,34 @@ test('a damaged video and a lost DOM are each said to be so', async () => {
   await textOf(screen).toContain('The video cannot be played');
   await page.keyboard.press('a');
   await textOf(screen).toMatch(/cannot be rebuilt.*missing from the lab/s);
+});
+
+test("a prompt shows its stored images and fetches no linked one, and a provider's error is the step", async () => {
+  const { lab, url } = await servedLab();
+  const page = await open(url);
+  const blob = lab.blobs.put(await page.screenshot({ clip: { x: 0, y: 0, width: 30, height: 20 } }));
+  const linked = url.replace('127.0.0.1', 'localhost');
+  const prompt: Prompt = {
+    tools: [],
+    messages: [
+      {
+        role: 'user',
+        parts: [
+          { type: 'image', blob },
+          { type: 'image', url: linked },
+        ],
+      },
+    ],
+  };
+  const request = { dialect: 'openai-chat', method: 'POST', path: '/', stream: false, bytes: 1 };
+  const id = storeRun(lab, 'greet', [
+    { type: 'model.request', ...request, prompt: lab.blobs.put(JSON.stringify(prompt)) },
+    { type: 'model.response', request: 1, source: 'upstream', status: 429, headers: {}, error: '<b>Slow down</b>' },
+  ]);
+  await page.goto(`${url}#/runs/${id}`);
+  const panel = page.getByRole('tabpanel');
+  await textOf(panel).toContain('HTTP 429\n<b>Slow down</b>');
+  await page.keyboard.press('2');
+  await textOf(panel).toContain(`not fetched: ${linked}`);
+  await expect.poll(() => panel.getByRole('img').evaluate((image: HTMLImageElement) => image.naturalWidth)).toBe(30);
 });

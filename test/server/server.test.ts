@@ -132,6 +132,23 @@ describe('reading', () => {
     expect((await part('bytes=10-'))[0]).toBe(416);
   });
 
+  test('a video that was cut short ends at its last whole fragment', async () => {
+    const { lab, url } = await servedLab();
+    const id = storeRun(lab, 'greet', judged(true));
+    const boxes = ['ftyp', 'moov', 'moof', 'mdat', 'moof', 'mdat'].map((type) => `\0\0\0\x0a${type}..`).join('');
+    for (const [kept, served] of [
+      [60, 60],
+      [59, 40],
+      [50, 40],
+      [43, 40],
+    ]) {
+      fs.writeFileSync(path.join(lab.runsFolder, id, VIDEO_FILE), boxes.slice(0, kept));
+      const response = await fetch(`${url}api/video/${id}`, { headers: { range: 'bytes=0-' } });
+      expect(response.headers.get('content-range')).toBe(`bytes 0-${served! - 1}/${served}`);
+      expect(await response.text()).toBe(boxes.slice(0, served));
+    }
+  });
+
   test('the app may run only its own scripts, and the stage for recorded pages none', async () => {
     const { url } = await servedLab();
     const policy = async (file: string) => (await fetch(url + file)).headers.get('content-security-policy');

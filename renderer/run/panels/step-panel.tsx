@@ -12,18 +12,13 @@ export function StepPanel({ run, events, playhead, step }: PanelProps): ReactNod
   // A replay counts its steps as its source did, and may name one that it never reached.
   const here = (event: { step: number }): boolean =>
     Math.min(Math.max(event.step, 1), playhead.steps.length) === step.number;
-  const divergences = {
-    prompt: 'The prompt diverged',
-    screen: 'The screen diverged',
-    exhausted: 'The cassette ran out',
-  };
   return (
     <div className="step-panel">
       {ofType(events, 'replay.divergence')
         .filter(here)
         .map(({ id, what, message }) => (
           <Notice key={id} tone="warn">
-            <strong>{divergences[what]}.</strong> {message}
+            <strong>{what === 'exhausted' ? 'Out of replies' : 'Diverged'}.</strong> {message}
           </Notice>
         ))}
       {ofType(events, 'replay.mapping')
