@@ -12,6 +12,12 @@ import {
 
 const RUN = "a run's id, the start of one, or `last`";
 
+const AGENT_HINT = {
+  outputError(message: string, write: (text: string) => void): void {
+    write(message.includes('too many arguments') ? `${message}Put -- before the agent's command.\n` : message);
+  },
+};
+
 /** Each command's code is loaded only when it runs, which keeps `--help` and `list` quick. */
 export function createProgram(agent: string[]): Command {
   const program = new Command('faillab')
@@ -32,6 +38,7 @@ export function createProgram(agent: string[]): Command {
   command('record', 'run an agent once, and record it', runOptions())
     .usage('[options] <task> -- <agent...>')
     .argument('<task>', 'a task file')
+    .configureOutput(AGENT_HINT)
     .action(async (task: string, options: CampaignFlags) =>
       (await import('./commands/record.ts')).record(task, agent, options),
     );
@@ -51,6 +58,7 @@ export function createProgram(agent: string[]): Command {
   ])
     .usage('[options] <run> [-- <agent...>]')
     .argument('<run>', RUN)
+    .configureOutput(AGENT_HINT)
     .option('--trust', 'allow a recording from elsewhere to run its commands (your own need no such leave)')
     .action(async (run: string, options: CampaignFlags) =>
       (await import('./commands/campaign.ts')).replay(run, agent, options),
