@@ -4,7 +4,7 @@ import type { NewEvent } from '../core/events.ts';
 export interface Sink {
   /** Milliseconds on the run's clock. */
   now(): number;
-  /** Resolves a time since the Unix epoch, as browsers give it, on the run's clock. */
+  /** A past time since the Unix epoch, as browsers give it, on the run's clock. */
   fromEpoch(ms: number): number;
   /** Returns the event's id. */
   emit(event: NewEvent): number;

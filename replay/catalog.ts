@@ -6,7 +6,6 @@ import type { Lab } from '../recorder/store/lab.ts';
 import { conclude } from './conclude.ts';
 
 export interface Listing<T> {
-  /** Newest first. */
   items: T[];
   /** Why others could not be read. */
   problems: string[];
@@ -20,6 +19,7 @@ export class Catalog {
     this.lab = lab;
   }
 
+  /** Newest first, as are the campaigns. */
   runs(): Listing<Run> {
     return listing(this.lab.runIds(), (id) => this.run(id));
   }
@@ -54,8 +54,10 @@ export class Catalog {
     const manifest = this.lab.campaign(id);
     if (!manifest) return undefined;
     const ended = manifest.ended || isGone(manifest.owner);
-    const runs = manifest.runs.flatMap((runId) => this.run(runId) ?? []);
-    return toCampaign({ ...manifest, ended }, runs, manifest.source ? this.run(manifest.source) : undefined);
+    // A run that cannot be read is left out, and `runs()` says why.
+    const runs = readable(manifest.runs, (runId) => this.run(runId)).items;
+    const [source] = readable(manifest.source ? [manifest.source] : [], (runId) => this.run(runId)).items;
+    return toCampaign({ ...manifest, ended }, runs, source);
   }
 
   /** The run that a person means by an id, the start of one, or `last`: the newest that is not a replay. */
@@ -77,6 +79,11 @@ export class Catalog {
 }
 
 function listing<T extends { createdAt: string }>(ids: string[], read: (id: string) => T | undefined): Listing<T> {
+  const { items, problems } = readable(ids, read);
+  return { items: items.sort((a, b) => b.createdAt.localeCompare(a.createdAt)), problems };
+}
+
+function readable<T>(ids: string[], read: (id: string) => T | undefined): Listing<T> {
   const items: T[] = [];
   const problems: string[] = [];
   for (const id of ids) {
@@ -88,5 +95,5 @@ function listing<T extends { createdAt: string }>(ids: string[], read: (id: stri
       problems.push(error.message);
     }
   }
-  return { items: items.sort((a, b) => b.createdAt.localeCompare(a.createdAt)), problems };
+  return { items, problems };
 }

@@ -9,6 +9,23 @@ const root = fileURLToPath(new URL('..', import.meta.url));
 /** @type {esbuild.BuildOptions} */
 const common = { absWorkingDir: root, bundle: true, logLevel: 'warning' };
 
+/**
+ * rrweb checks whether a page has tampered with Element, but looks for two methods among its getters. So it always
+ * thinks so, and puts an iframe into the page to get a clean copy, which the page and the agent can both see.
+ * @type {esbuild.Plugin}
+ */
+const quietRrweb = {
+  name: 'quiet-rrweb',
+  setup(build) {
+    build.onLoad({ filter: /[\\/]rrweb[\\/]dist[\\/]rrweb\.js$/ }, ({ path: file }) => {
+      const source = fs.readFileSync(file, 'utf8');
+      const contents = source.replace(/("shadowRoot"),\s*"querySelector",\s*"querySelectorAll"/g, '$1');
+      if (contents === source) throw new Error('rrweb has changed: see whether it still needs this plugin');
+      return { contents };
+    });
+  },
+};
+
 /** @type {Record<string, () => Promise<unknown>>} */
 const parts = {
   engine: () =>
@@ -36,6 +53,7 @@ const parts = {
       format: 'iife',
       target: 'chrome114',
       minify: true,
+      plugins: [quietRrweb],
     }),
   // CommonJS, which every version of Electron loads.
   electron: () =>

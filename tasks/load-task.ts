@@ -30,6 +30,14 @@ const TEXT_KEYS = new Set([
   'command',
 ]);
 
+const NUMBER_KEYS = new Set(['maxSteps', 'seed', 'count', 'width', 'height']);
+/** What comes of copying and pasting, for which the parser's own message is no help. */
+const SLIPS: [RegExp, string][] = [
+  [/^\s*```/, 'this is a Markdown code fence. Remove the ``` lines'],
+  [/^\s*\/[/*]/, 'a comment here starts with #'],
+  [/[:-]\u00a0|^ *\u00a0/, 'this line has a no-break space where a plain one belongs. Type it again'],
+];
+
 /** Reads a YAML or JSON task. Every error names the file, the line and the fix. */
 export function loadTask(given: string): TaskFile {
   if (fs.statSync(given, { throwIfNoEntry: false })?.isDirectory()) {
@@ -98,8 +106,10 @@ function parse(file: string, lineCounter: LineCounter): Document {
     const [error] = errors;
     if (!error) continue;
     const { line, col } = lineCounter.linePos(error.pos[0]);
+    const written = source.split('\n')[line - 1] ?? '';
+    const cause = SLIPS.find(([slip]) => slip.test(written))?.[1];
     const hint = error.code === 'BLOCK_AS_IMPLICIT_KEY' ? '. Put quotes round a value that holds ": "' : '';
-    throw new InputError(`${file}:${line}:${col}: ${error.message}${hint}.`);
+    throw new InputError(`${file}:${line}:${col}: ${cause ?? error.message + hint}.`);
   }
   const [document, another] = documents.filter(({ contents }) => !(isScalar(contents) && contents.value === null));
   if (another) throw new InputError(`${file} holds several YAML documents. Put each task in a file of its own.`);
@@ -113,7 +123,13 @@ function toValue(file: string, document: Document): object {
   visit(document, {
     Pair(_, { key, value }) {
       // `oracle:` with nothing after it is the same as no oracle.
-      if (isScalar(value) && value.value === null && !value.source) return visit.REMOVE;
+      if (isScalar(value) && value.value === null && (!value.source || !TEXT_KEYS.has(String(key))))
+        return visit.REMOVE;
+      if (isScalar(value) && typeof value.value === 'string') {
+        const word = value.value.trim();
+        if (String(key) === 'surface') value.value = word.toLowerCase();
+        if (NUMBER_KEYS.has(String(key)) && /^\d+$/.test(word)) value.value = Number(word);
+      }
       if (!isScalar(key) || !TEXT_KEYS.has(String(key.value)) || !isNode(value)) return undefined;
       // `text: 1.50` means those four characters, not the number 1.5.
       visit(value, {

@@ -47,7 +47,7 @@ export class RunWriter implements Sink {
   }
 
   fromEpoch(ms: number): number {
-    return ms - this.epoch;
+    return Math.min(this.now(), Math.round((ms - this.epoch) * 100) / 100);
   }
 
   onEvent(listener: (event: RunEvent) => void): void {

@@ -14,6 +14,8 @@ const MASKS: [RegExp, string][] = [
   [/(?<!\d)(?:20\d{6}[T_-]\d{6}|1\d{9}(?:\d{3})?(?:\.\d+)?)(?!\d)/g, '<date>'],
   [/\b\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?(?:\s?[AP]M\b)?/gi, '<time>'],
   [/\b(?:\d+ ?\/ ?)?\d+(?:\.\d+)? ?(?:ms|s|secs?|(?:milli)?seconds?|mins?|minutes?)\b/g, '<duration>'],
+  // The lab gives each replay another seed, which a task may put in its page's address.
+  [/([?&#]seed=)\d+/g, '$1<seed>'],
   // Ids that an agent's account of its earlier steps repeats.
   [/(\b[Tt]ab(?:_id)?:? #?|#)[0-9A-F]{4}\b/g, '$1<tab>'],
   [/(\b(?:element|index)(?: with index| at index)?[ :=#]{1,2}\[?)\d+\b/gi, '$1#'],

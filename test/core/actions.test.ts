@@ -13,15 +13,13 @@ const press = (key: string, text?: string, modifiers?: string[]) => [
 const wheel = (dy: number) => ({ kind: 'wheel', x: 0, y: 0, dx: 0, dy });
 
 function events(items: object[]) {
-  return items
-    .flat()
-    .map((item, index) =>
-      eventSchema.parse({
-        id: index + 1,
-        t: index * 10,
-        ...('kind' in item ? { type: 'input', via: 'device', input: item } : item),
-      }),
-    );
+  return items.flat().map((item, index) =>
+    eventSchema.parse({
+      id: index + 1,
+      t: index * 10,
+      ...('kind' in item ? { type: 'input', via: 'device', input: item } : item),
+    }),
+  );
 }
 
 test.each([

@@ -77,6 +77,19 @@ describe('runs', () => {
     fs.writeFileSync(path.join(damaged.folder, 'run.json'), '{ "form');
     const { items, problems } = new Catalog(lab).runs();
     expect(items).toHaveLength(1);
+    const runs = [damaged.manifest.id, items[0].id];
+    lab.saveCampaign({
+      format: 1,
+      id: 'c',
+      createdAt: items[0].createdAt,
+      mode: 'live',
+      source: null,
+      tasks: [],
+      runs,
+      owner: thisProcess(),
+      ended: true,
+    });
+    expect(new Catalog(lab).campaign('c')).toMatchObject({ planned: 2, runs: items });
     expect(problems).toEqual(
       expect.arrayContaining([
         expect.stringMatching(/has format 2, .* Update it/),

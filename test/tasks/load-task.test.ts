@@ -34,6 +34,7 @@ describe('reading a task', () => {
     ['UTF-16', Buffer.from(`\uFEFF${YAML}`, 'utf16le')],
     ['big-endian UTF-16', Buffer.from(`\uFEFF${YAML}`, 'utf16le').swap16()],
     ['document markers', `---\n${YAML}---\n`],
+    ['a capital in its surface, and a null', `${YAML.replace('web', 'Web')}maxSteps: null`],
     ['one check with no list', YAML.replace('  - text', '  text')],
     ['JSON indented with tabs', JSON.stringify({ $schema: 'task.schema.json', ...TASK }, null, '\t')],
   ])('saved with %s', (_, content) => {
@@ -48,6 +49,10 @@ describe('reading a task', () => {
       '007',
       [{ text: '1.50' }, { element: { name: '1e3', value: 'True', count: 2 } }, { command: ['grep', '0x10'] }],
     ]);
+  });
+
+  test('a number in quotes is still a number', () => {
+    expect(load(`${HEAD}maxSteps: '12'`).maxSteps).toBe(12);
   });
 
   test('an empty oracle is no oracle', () => {
@@ -68,6 +73,8 @@ describe('reading a task', () => {
     [HEAD.replace('./site', './gone'), /:3:10: start.serve: .*gone is not a folder/],
     [HEAD.replace('./site', './site, page: a.html?x'), /start.page: .*a.html does not exist/],
     [HEAD.replace('serve: ./site', 'url: example.com'), /start.url: expected an address that starts with http/],
+    [`\`\`\`yaml\n${HEAD}\`\`\``, /:1:1: this is a Markdown code fence/],
+    [HEAD.replace(' ', '\u00a0'), /:1:1: this line has a no-break space/],
     [`${HEAD}---\n${HEAD}`, /holds several YAML documents/],
     [Buffer.from(YAML, 'latin1'), /greet.yaml:3: this is not UTF-8 text. Save the file as UTF-8/],
   ])('a mistake is named with its place: %j', (content, message) => {

@@ -118,7 +118,7 @@ export class Browser {
     const tab = new Tab(this.host, window, targetId, this.pipe.session(sessionId));
     tab.session.on('Page.screencastFrame', ({ sessionId: frame, data, metadata: { timestamp } }) => {
       tab.session.post('Page.screencastFrameAck', { sessionId: frame });
-      const t = Math.min(this.sink.now(), timestamp ? this.sink.fromEpoch(timestamp * 1000) : Infinity);
+      const t = timestamp ? this.sink.fromEpoch(timestamp * 1000) : this.sink.now();
       if (tab === this.front) this.video?.add(Buffer.from(data, 'base64'), Math.round(t));
     });
     this.tabs.push(tab);

@@ -95,7 +95,12 @@ export class InputLog {
       case 'focus':
         return void this.sink.emit({ type: 'focus', window, target: report.target && located(report.target) });
       case 'value':
-        return void this.sink.emit({ type: 'value', window, target: located(report.target) });
+        return void this.sink.emit({
+          type: 'value',
+          t: this.sink.fromEpoch(report.time),
+          window,
+          target: located(report.target),
+        });
     }
   }
 

@@ -40,6 +40,7 @@ export class Tab {
   readonly ready: Promise<unknown>;
   private readonly host: TabHost;
   private readonly frameSessions = new Map<string, CdpSession>();
+  private lastSnapshot = 0;
   location = 'about:blank';
   loaded = false;
   dialog: { kind: string; message: string } | undefined;
@@ -56,19 +57,21 @@ export class Tab {
     this.ready = this.instrument(session);
   }
 
-  /** Records the whole page, now that one of its frames has a new snapshot. */
-  snapshot(frame: Frame, snapshot: FrameSnapshot, t = this.host.sink.fromEpoch(snapshot.time)): void {
+  /** Records the whole page, now that one of its frames has a new snapshot. `before` dates it ahead of an input. */
+  snapshot(frame: Frame, snapshot: FrameSnapshot, before?: number): void {
     frame.snapshot = snapshot;
     const { sink } = this.host;
     const main = this.frames.main?.snapshot;
     if (!main) return;
     this.dom.flush();
     const { location, title, viewport } = main;
+    // It holds the other frames' latest snapshots too, so it cannot be older than they are.
+    const t = before ?? Math.max(this.lastSnapshot, sink.fromEpoch(snapshot.time));
+    this.lastSnapshot = t;
     const tree = sink.put(JSON.stringify(this.frames.tree()));
-    const at = Math.round(Math.min(t, sink.now()) * 100) / 100;
     sink.emit({
       type: 'snapshot',
-      t: at,
+      t,
       window: this.window,
       location,
       title,

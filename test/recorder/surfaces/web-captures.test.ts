@@ -1,8 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import http from 'node:http';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { stepsOf } from '../../../core/steps.ts';
 import { flatten } from '../../../core/ui.ts';
+import { closeServer, listenOnLoopback } from '../../../recorder/loopback.ts';
 import { framesOf } from '../../support/video.ts';
 import { Workspace } from '../../support/workspace.ts';
 
@@ -55,8 +57,32 @@ describe('what is captured of a page', () => {
     expect(actions.map(({ before }) => before?.document)).toEqual(
       Array(3).fill(space.events(run, 'dom').at(-1)?.document),
     );
+    expect(space.events(run, 'navigation').filter(({ subframe }) => subframe)).toEqual([]);
     const [image] = space.events(run, 'resource');
     expect(space.lab.blobs.get(image.blob)?.toString()).toContain('width="9"');
+  });
+
+  test("another origin's frame that loads before its parent is in the DOM too", async () => {
+    const space = Workspace.forTest();
+    let frameLoaded = () => {};
+    const loaded = new Promise<void>((resolve) => (frameLoaded = resolve));
+    const server = http.createServer(async ({ url }, response) => {
+      response.setHeader('content-type', 'text/html');
+      if (url === '/loaded') frameLoaded();
+      if (url === '/frame') return void response.end(`<body onload="fetch('/loaded')"><p>Early bird`);
+      if (url === '/') response.write(`<!doctype html><iframe src="http://localhost:${port}/frame"></iframe>`);
+      await loaded;
+      response.end();
+    });
+    const port = await listenOnLoopback(server);
+    onTestFinished(() => closeServer(server));
+    const run = await space.record(space.task('', { start: { url: `http://127.0.0.1:${port}/` } }), space.script(''));
+    expect(
+      space
+        .events(run, 'dom')
+        .map(({ blob }) => space.lab.blobs.get(blob))
+        .join(),
+    ).toContain('Early bird');
   });
 
   test("console messages, failed requests and a crash are logged, and the agent hears none of the lab's own", async () => {

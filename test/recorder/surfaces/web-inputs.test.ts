@@ -57,6 +57,10 @@ describe('inputs on the web', () => {
     expect(space.events(run, 'focus').map(({ target }) => target?.name)).toEqual(
       expect.arrayContaining(['Name', 'Note', 'Order']),
     );
+    const typed = space.events(run, 'value').find(({ target }) => target.name === 'Name')!;
+    expect(typed.t).toBeLessThan(
+      space.events(run, 'input').find(({ input }) => input.kind === 'pointer' && input.phase === 'down')!.t,
+    );
     expect(space.events(run, 'value').findLast(({ target }) => target.name === 'Note')?.target.value).toBe('Hi ther');
   });
 

@@ -1,5 +1,5 @@
 import type { Input } from '../../../../core/input.ts';
-import { report } from './channel.ts';
+import { epochTime, report } from './channel.ts';
 import { isEditable, isToggle, targetOf, valueOf } from './elements.ts';
 
 export const FIELDS = 'input, textarea, select, [contenteditable]';
@@ -9,6 +9,7 @@ const MAX_FILE_BYTES = 10 << 20;
 /** Each field's state when it was last accounted for, and when it was last reported. */
 const accounted = new WeakMap<Element, string>();
 const reported = new WeakMap<Element, string>();
+const changedAt = new WeakMap<Element, number>();
 const selections = new WeakMap<Element, string>();
 
 function stateOf(field: Element): string {
@@ -47,13 +48,15 @@ export function takeChange(field: Element): boolean {
   const before = accounted.get(field) ?? fallback;
   const now = stateOf(field);
   accounted.set(field, now);
+  if (now !== before) changedAt.set(field, epochTime());
   return now !== before;
 }
 
 export function reportValue(field: Element): void {
   const [before, now] = [reported.get(field), stateOf(field)];
   reported.set(field, now);
-  if (before !== undefined && before !== now) report({ kind: 'value', target: targetOf(field, MAX_VALUE) });
+  if (before === undefined || before === now) return;
+  report({ kind: 'value', time: changedAt.get(field) ?? epochTime(), target: targetOf(field, MAX_VALUE) });
 }
 
 /** A field's selection, if it has moved since the last call. */

@@ -52,7 +52,7 @@ export type Report =
     }
   | { kind: 'scroll'; target: Target; left: number; top: number }
   | { kind: 'focus'; target: Target | null }
-  | { kind: 'value'; target: Target }
+  | { kind: 'value'; time: number; target: Target }
   | ({ kind: 'file' } & PageFile)
   /** A field changed while one of the agent's scripts was running. */
   | ({ kind: 'scripted' } & TracedReport);
