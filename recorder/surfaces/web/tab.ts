@@ -113,6 +113,8 @@ export class Tab {
     });
     session.on('Inspector.targetReloadedAfterCrash', () => (this.state = 'open'));
     session.post('Inspector.enable');
+    // A headless page does not have the focus until it is clicked, and until then fires no focus events.
+    session.post('Emulation.setFocusEmulationEnabled', { enabled: true });
   }
 
   /** The target is paused until the last of these commands, so the probe is there before the page's first script. */

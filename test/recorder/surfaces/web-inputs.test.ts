@@ -1,10 +1,12 @@
+import { createRequire } from 'node:module';
+import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { describeAction } from '../../../core/actions.ts';
 import { Workspace } from '../../support/workspace.ts';
 
 /** Records the agent, then replays its inputs alone, which must do and reach the same. */
-async function recordAndReplay(space: Workspace, task: string, code: string) {
-  const run = await space.record(task, space.agent(code));
+async function recordAndReplay(space: Workspace, task: string, agent: string | string[]) {
+  const run = await space.record(task, typeof agent === 'string' ? space.agent(agent) : agent);
   expect(run.outcome, JSON.stringify([run.checks, run.problem, space.output(run)])).toBe('passed');
   const [replay] = (await space.json(['replay', run.id, '-n', '1'])).runs;
   expect(replay).toMatchObject({ mode: 'actions', divergences: [], actions: run.actions, outcome: 'passed' });
@@ -100,6 +102,34 @@ describe('inputs on the web', () => {
       `click 'Agree'`,
       'scroll an unnamed document',
     ]);
+  });
+
+  test("a client with no driver, on one page's own socket", async () => {
+    const space = Workspace.forTest();
+    const task = space.task(`<input id="a" aria-label="First"><input id="b" aria-label="Second">`, {
+      oracle: [{ js: `a.value + b.value === 'onetwo'` }],
+    });
+    const agent = space.script(`import ws from '${pathToFileURL(createRequire(import.meta.url).resolve('ws'))}';
+      const [tab] = await (await fetch(process.env.FAILLAB_CDP_URL + '/json')).json();
+      const socket = new ws(tab.webSocketDebuggerUrl);
+      await new Promise((resolve) => socket.once('open', resolve));
+      let id = 0;
+      const send = (method, params) => new Promise((resolve) => {
+        socket.on('message', (data) => JSON.parse(data).id === id && resolve(JSON.parse(data)));
+        socket.send(JSON.stringify({ id: ++id, method, params }));
+      });
+      await send('Runtime.evaluate', { expression: 'a.focus()' });
+      await send('Input.insertText', { text: 'one' });
+      await send('DOM.focus', { objectId: (await send('Runtime.evaluate', { expression: 'b' })).result.result.objectId });
+      await send('Input.insertText', { text: 'two' });
+      console.log((await send('Input.dispatchMouseEvent', { type: 'mousePressed' })).error.message);
+      socket.close();`);
+    const run = await recordAndReplay(space, task, agent);
+    expect(run.actions.map(describeAction)).toEqual([
+      `type "one" into textbox 'First'`,
+      `type "two" into textbox 'Second'`,
+    ]);
+    expect(space.output(run)).toBe('Invalid parameters\n');
   });
 
   test('a click names what covered its target, and one off the page reaches no control', async () => {
