@@ -1,0 +1,126 @@
+import { Message, MessageType, sessionBus, type MessageBus, type Variant } from '@jellybrick/dbus-next';
+import type { Scope } from '../../../process/scope.ts';
+import { TIMED_OUT, within } from '../../../waiting.ts';
+
+/** An accessible object: its app's name on the bus, and its path there. */
+export type Ref = [app: string, path: string];
+
+export interface Signal {
+  /** The object that it is about, as `keyOf` writes it. */
+  source: string;
+  /** Such as `StateChanged:focused`. */
+  name: string;
+  data: unknown;
+}
+
+export class NoAnswer extends Error {}
+
+const PREFIX = 'org.a11y.atspi.';
+const DAEMON: Ref = ['org.freedesktop.DBus', '/org/freedesktop/DBus'];
+const REGISTRY = 'org.a11y.atspi.Registry';
+const START_PATIENCE_MS = 30_000;
+const CALL_PATIENCE_MS = 5000;
+const EVENTS = [
+  'window:',
+  'object:state-changed',
+  'object:children-changed',
+  'object:text-changed',
+  'object:property-change',
+  'object:selection-changed',
+  'object:bounds-changed',
+  'object:visible-data-changed',
+];
+
+export function keyOf(ref: Ref): string {
+  return ref.join('');
+}
+
+/** The bus on which a session's apps offer their accessibility trees. */
+export class AccessibilityBus {
+  readonly address: string;
+  private readonly bus: MessageBus;
+  private readonly pids = new Map<string, number>();
+
+  /** Asking the session bus for it is what starts it. */
+  static async open(sessionAddress: string, scope: Scope): Promise<AccessibilityBus> {
+    const session = connect(sessionAddress, scope);
+    const launcher: Ref = ['org.a11y.Bus', '/org/a11y/bus'];
+    const address = await send<string>(session, START_PATIENCE_MS, launcher, 'org.a11y.Bus.GetAddress');
+    const bus = connect(address, scope);
+    // Apps send signals, and keep the cache that is quick to read, only once someone has registered.
+    const registry: Ref = [REGISTRY, '/org/a11y/atspi/registry'];
+    for (const event of EVENTS) await send(bus, START_PATIENCE_MS, registry, `${REGISTRY}.RegisterEvent`, 's', [event]);
+    for (const group of ['Object', 'Window']) {
+      const rule = `type='signal',interface='${PREFIX}Event.${group}'`;
+      await send(bus, START_PATIENCE_MS, DAEMON, 'org.freedesktop.DBus.AddMatch', 's', [rule]);
+    }
+    return new AccessibilityBus(address, bus);
+  }
+
+  private constructor(address: string, bus: MessageBus) {
+    this.address = address;
+    this.bus = bus;
+  }
+
+  onSignal(listener: (signal: Signal) => void): void {
+    this.bus.on('message', ({ type, interface: group, sender = '', path = '', member, body }) => {
+      if (type !== MessageType.SIGNAL || !group?.startsWith(`${PREFIX}Event.`)) return;
+      const [detail, , , data] = body as [string, number, number, Variant | undefined];
+      listener({ source: keyOf([sender, path]), name: `${member}:${detail}`, data: data?.value });
+    });
+  }
+
+  /** `method` is such as `Component.GetExtents`. */
+  call<T>(ref: Ref, method: string, signature?: string, body?: unknown[]): Promise<T> {
+    return send(this.bus, CALL_PATIENCE_MS, ref, PREFIX + method, signature, body);
+  }
+
+  async property<T>(ref: Ref, group: string, name: string): Promise<T> {
+    const get = 'org.freedesktop.DBus.Properties.Get';
+    return (await send<Variant<T>>(this.bus, CALL_PATIENCE_MS, ref, get, 'ss', [PREFIX + group, name])).value;
+  }
+
+  async apps(): Promise<{ root: Ref; pid?: number }[]> {
+    const roots = await this.call<Ref[]>([REGISTRY, '/org/a11y/atspi/accessible/root'], 'Accessible.GetChildren');
+    return Promise.all(roots.map(async (root) => ({ root, pid: await this.pidOf(root[0]).catch(() => undefined) })));
+  }
+
+  private async pidOf(app: string): Promise<number> {
+    const method = 'org.freedesktop.DBus.GetConnectionUnixProcessID';
+    const pid = this.pids.get(app) ?? (await send<number>(this.bus, CALL_PATIENCE_MS, DAEMON, method, 's', [app]));
+    this.pids.set(app, pid);
+    return pid;
+  }
+}
+
+const failures = new WeakMap<MessageBus, Error>();
+
+function connect(busAddress: string, scope: Scope): MessageBus {
+  const bus = sessionBus({ busAddress });
+  bus.on('error', (error) => failures.set(bus, error));
+  scope.defer(() => {
+    failures.set(bus, new Error('the bus is closed'));
+    bus.disconnect();
+  });
+  return bus;
+}
+
+async function send<T>(
+  bus: MessageBus,
+  patienceMs: number,
+  [destination, path]: Ref,
+  method: string,
+  signature = '',
+  body: unknown[] = [],
+): Promise<T> {
+  const failure = failures.get(bus);
+  if (failure) throw failure;
+  const dot = method.lastIndexOf('.');
+  const [group, member] = [method.slice(0, dot), method.slice(dot + 1)];
+  const reply = await within(
+    patienceMs,
+    bus.call(new Message({ destination, path, interface: group, member, signature, body })),
+  );
+  if (reply === TIMED_OUT) throw failures.get(bus) ?? new NoAnswer(`no answer came within ${patienceMs / 1000}s`);
+  return reply?.body[0] as T;
+}
