@@ -1,4 +1,4 @@
-// Builds dist/. With names as arguments (engine, types, page, electron, renderer) it builds only those parts.
+// Builds dist/. With names as arguments (engine, types, page, phone, electron, renderer) it builds only those parts.
 import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -6,6 +6,7 @@ import * as esbuild from 'esbuild';
 import { markFresh } from './stamps.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
+const PHONE_PAGE = 'recorder/surfaces/mobile/virtual-phone/page';
 /** @type {esbuild.BuildOptions} */
 const common = { absWorkingDir: root, bundle: true, logLevel: 'warning' };
 
@@ -64,6 +65,16 @@ const parts = {
       target: 'chrome114',
       minify: true,
       plugins: [quietRrweb],
+    }),
+  phone: () =>
+    esbuild.build({
+      ...common,
+      entryPoints: ['index.html', 'system.tsx', 'probe.ts'].map((file) => `${PHONE_PAGE}/${file}`),
+      outdir: 'dist/phone',
+      loader: { '.html': 'copy' },
+      format: 'iife',
+      target: 'chrome114',
+      minify: true,
     }),
   // CommonJS, which every version of Electron loads.
   electron: () =>

@@ -1,0 +1,92 @@
+import { Package, ReceiptText, SearchX, ShoppingCart } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import type { ScreenProps } from '../../app.ts';
+import { AppBar, Empty, IconButton, matches, Row, SearchBox } from '../../kit/kit.tsx';
+import { addToCart, COLOURS, PICTURES, price, type Product, type ShopState } from './catalogue.ts';
+
+type Props = ScreenProps<ShopState>;
+
+export function Picture({ product, size }: { product: Product; size: number }): ReactNode {
+  const Icon = PICTURES.get(product.id) ?? Package;
+  const colour = COLOURS[product.category];
+  return (
+    <span className="picture" style={{ color: colour, background: `${colour}22`, minWidth: size, height: size }}>
+      <Icon size={size * 0.55} strokeWidth={1.5} />
+    </span>
+  );
+}
+
+function stars({ rating, reviews }: Product): string {
+  return `★ ${rating.toFixed(1)} (${reviews})`;
+}
+
+function CartButton({ state, open }: Props): ReactNode {
+  const count = Object.values(state.cart).reduce((sum, quantity) => sum + quantity, 0);
+  return (
+    <IconButton id="cart" label="Cart" Icon={ShoppingCart} onClick={() => open({ screen: 'Cart' })}>
+      {count > 0 && <span className="count">{count}</span>}
+    </IconButton>
+  );
+}
+
+export function Storefront(props: Props): ReactNode {
+  const { state, open } = props;
+  const [query, setQuery] = useState('');
+  const [category, setCategory] = useState('All');
+  const found = state.products.filter(
+    (product) => ['All', product.category].includes(category) && matches(query, product.name, product.category),
+  );
+  return (
+    <>
+      <AppBar title="Shop">
+        <IconButton id="orders" label="Orders" Icon={ReceiptText} onClick={() => open({ screen: 'Orders' })} />
+        <CartButton {...props} />
+      </AppBar>
+      <SearchBox label="Search products" value={query} onText={setQuery} />
+      <div className="chips">
+        {['All', ...Object.keys(COLOURS)].map((name) => (
+          <button key={name} aria-selected={name === category} onClick={() => setCategory(name)}>
+            {name}
+          </button>
+        ))}
+      </div>
+      <div className="content products" id="products">
+        {found.map((product) => (
+          <Row
+            key={product.id}
+            title={product.name}
+            summary={stars(product)}
+            before={<Picture product={product} size={60} />}
+            after={<b>{price(product.cents)}</b>}
+            onClick={() => open({ screen: 'Product', item: product.id })}
+          />
+        ))}
+        {found.length === 0 && <Empty Icon={SearchX}>No products</Empty>}
+      </div>
+    </>
+  );
+}
+
+export function ProductPage(props: Props): ReactNode {
+  const { route, state, change, back } = props;
+  const product = state.products.find(({ id }) => id === route.item);
+  if (!product) return undefined;
+  const quantity = state.cart[product.id];
+  return (
+    <>
+      <AppBar title={product.name} onBack={back}>
+        <CartButton {...props} />
+      </AppBar>
+      <div className="content product">
+        <Picture product={product} size={240} />
+        <b id="price">{price(product.cents)}</b>
+        <small>{`${stars(product)} · ${product.category}`}</small>
+        <p>{product.description}</p>
+        {quantity && <p role="status">{`${quantity} in your cart`}</p>}
+      </div>
+      <button id="add_to_cart" className="action" onClick={() => change(() => addToCart(state, product.id, 1))}>
+        Add to cart
+      </button>
+    </>
+  );
+}
