@@ -65,7 +65,7 @@ export class Finger {
     const { contact } = this;
     if (!contact || (contact.point.x === point.x && contact.point.y === point.y)) return;
     Object.assign(contact, { point, moved: true });
-    await this.send('touchMove', 0.01);
+    await this.send('touchMove', PAUSE_S);
   }
 
   up(): Promise<void> {
