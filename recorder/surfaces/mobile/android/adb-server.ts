@@ -73,10 +73,11 @@ export async function adbVersion(adb: string): Promise<string> {
 }
 
 /** A server that looks for no devices, and knows only those that it is told to connect to. */
-export async function startPrivateServer(scope: Scope, signal: AbortSignal): Promise<AdbServer> {
+export async function startPrivateServer(scope: Scope, signal: AbortSignal, tries = 3): Promise<AdbServer> {
   const adb = needAdb();
   const home = scope.tempFolder();
-  const address = process.platform === 'win32' ? await freePort() : { path: path.join(home, 'adb') };
+  // Not a socket file, where adb's short queue turns away a burst of connections.
+  const address = await freePort();
   const inherited = Object.entries(process.env).filter(([name]) => !/^(ADB|ANDROID)_/.test(name));
   const env = { ...Object.fromEntries(inherited), HOME: home, TMPDIR: home, ADB_MDNS: '0', ADB_USB: '0', ADB_EMU: '0' };
   const { child, exited } = scope.spawn(adb, ['-L', listenSpec(address), 'nodaemon', 'server'], {
@@ -90,6 +91,8 @@ export async function startPrivateServer(scope: Scope, signal: AbortSignal): Pro
   const server = new AdbServer(address);
   const deadline = performance.now() + START_PATIENCE_MS;
   while (await server.problem()) {
+    // Another program may have taken the port first.
+    if (ended && tries > 1) return startPrivateServer(scope, signal, tries - 1);
     if (ended || performance.now() > deadline)
       throw new LabFault(`The adb server did not start: ${said() || 'it printed nothing'}. Run \`faillab doctor\`.`);
     await sleep(20, undefined, { signal });
