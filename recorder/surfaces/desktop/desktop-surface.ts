@@ -1,4 +1,5 @@
-import type { TaskOn } from '../../../core/task.ts';
+import type { Input } from '../../../core/input.ts';
+import { usesHostDisplay, type TaskOn } from '../../../core/task.ts';
 import type { Size, UiNode } from '../../../core/ui.ts';
 import type { Screen } from '../../../tasks/oracle/screen.ts';
 import { filmScreen } from '../../video/screen-video.ts';
@@ -8,6 +9,7 @@ import { treeScreen } from '../tree-screen.ts';
 import { startApp } from './app.ts';
 import type { Desktop, DesktopLogs } from './desktop.ts';
 import { HitFinder } from './hit-finder.ts';
+import { openHost } from './host/host-desktop.ts';
 import { InputLog } from './input-log.ts';
 import { InputSender } from './input-sender.ts';
 import { LayoutLog } from './layout.ts';
@@ -18,6 +20,11 @@ import { watchX11 } from './x11/x11-desktop.ts';
 
 type DesktopOptions = SurfaceOptions<TaskOn<'desktop'>>;
 
+export interface DesktopSurface extends Surface {
+  /** Present where the lab cannot see input. It takes an input that the agent is known to have asked for. */
+  assume?: (input: Input, t: number) => void;
+}
+
 const DEFAULT_SIZE = { width: 1280, height: 800 };
 /** How long after its window an app may take to offer its tree. */
 const TREE_PATIENCE_MS = 2000;
@@ -26,20 +33,23 @@ const START_QUIET_MS = 200;
 /** How much longer than the quiet period a screen that never rests is waited for. */
 const RESTLESS_MS = 5000;
 const NO_TREE = 'it offers none over AT-SPI, so inputs name only its window';
+const NOT_PASSIVE = "inputs are read from the agent's tool calls, so they are what it asked for";
 
-export async function openDesktop(options: DesktopOptions): Promise<Surface> {
+export async function openDesktop(options: DesktopOptions): Promise<DesktopSurface> {
   const { task, sink, scope, signal } = options;
   const layouts = new LayoutLog(sink);
   const inputs = new InputLog(layouts, sink);
-  // A scope closes in reverse, so this is put off again after each stage that may fail.
   let watching = true;
-  const stopWatchingAtClose = (): void => scope.defer(() => void (watching = false));
   const onLoss = (why: string): void => {
     if (watching && !signal.aborted) sink.fault(`The display was lost during the run: ${why}.`);
     watching = false;
   };
   const logs: DesktopLogs = { layouts, inputs, sink, scope, signal, onLoss };
-  const desktop = await openPrivate(task.start.screen ?? DEFAULT_SIZE, logs).finally(stopWatchingAtClose);
+  const opening = usesHostDisplay(task)
+    ? openHost(options, logs)
+    : openPrivate(task.start.screen ?? DEFAULT_SIZE, logs);
+  // A scope closes in reverse, so this comes before the lab itself ends the display.
+  const desktop = await opening.finally(() => scope.defer(() => void (watching = false)));
   const { size } = desktop;
   const watcher = watchScreen(desktop, logs, options.workFolder);
 
@@ -76,6 +86,8 @@ export async function openDesktop(options: DesktopOptions): Promise<Surface> {
     layouts.close();
   });
 
+  inputs.begun = true;
+  if (!desktop.passive) sink.emit({ type: 'capture.missing', what: 'the real input', reason: NOT_PASSIVE });
   const sender = new InputSender(desktop, logs, watcher);
   return {
     env: { ...desktop.env, WIDTH: String(size.width), HEIGHT: String(size.height) },
@@ -87,6 +99,9 @@ export async function openDesktop(options: DesktopOptions): Promise<Surface> {
       inputs.count > 0 || !desktop.passive
         ? undefined
         : "no input reached the lab's display. Have the agent use the DISPLAY and XAUTHORITY that it is given",
+    assume: desktop.passive
+      ? undefined
+      : (input, t) => inputs.add({ t, input, via: 'device', by: 'program', native: { assumed: true } }),
     deliver: (recorded) => sender.deliver(recorded),
     async settle(quietMs, stop) {
       await settle(quietMs, stop);

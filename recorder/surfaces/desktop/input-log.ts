@@ -14,6 +14,8 @@ export interface LoggedInput extends Seen {
 export class InputLog {
   readonly listeners: ((logged: LoggedInput) => void)[] = [];
   count = 0;
+  /** Until the start screen is ready, input is no part of the run. */
+  begun = false;
   private readonly layouts: LayoutLog;
   private readonly sink: Sink;
 
@@ -24,6 +26,7 @@ export class InputLog {
 
   /** `to`: the window that it was addressed to, where it did not go by the pointer or the focus. */
   add(seen: Seen, to?: DesktopWindow): void {
+    if (!this.begun) return;
     const layout = this.layouts.at(seen.t);
     const window = to ?? ('x' in seen.input ? windowAt(layout, seen.input) : layout.active);
     const native = { ...seen.native, ...(layout.menus.length > 0 && { menu: true }) };

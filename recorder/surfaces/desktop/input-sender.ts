@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { LabFault, messageOf } from '../../../core/errors.ts';
 import type { EventOf } from '../../../core/events.ts';
 import { until } from '../../waiting.ts';
@@ -7,6 +8,8 @@ import type { ScreenWatcher } from './screen-watcher.ts';
 
 /** How long a menu, or a change of focus, that the recording had is waited for. */
 const PATIENCE_MS = 3000;
+/** The calls of one reply share one time, though the agent took a while over each. */
+const ASSUMED_GAP_MS = 100;
 
 /** Sends recorded inputs again, through the worker. */
 export class InputSender {
@@ -23,12 +26,13 @@ export class InputSender {
 
   async deliver(recorded: EventOf<'input'>): Promise<string | undefined> {
     const { input, via } = recorded;
-    const { layouts, inputs, sink } = this.logs;
+    const { layouts, inputs, sink, signal } = this.logs;
     const native = nativeSchema.safeParse(recorded.native ?? {}).data;
     if (!native) return 'it was not recorded on a desktop';
     if ('phase' in input && input.phase === 'down' && via === 'device') {
       await this.keepOrder(input.kind === 'key' ? recorded.window : undefined, native.menu === true);
     }
+    if (native.assumed && input.kind !== 'pointer') await sleep(ASSUMED_GAP_MS, undefined, { signal });
     const handle = layouts.current.windows.find(({ id }) => id === recorded.window)?.handle;
     const t = sink.now();
     try {
@@ -37,7 +41,7 @@ export class InputSender {
       if (error instanceof LabFault) throw error;
       return messageOf(error);
     }
-    if (!this.desktop.passive) inputs.add({ t, input, via, by: 'program' });
+    if (!this.desktop.passive) inputs.add({ t, input, via, by: 'program', native });
     return undefined;
   }
 

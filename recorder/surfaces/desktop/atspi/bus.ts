@@ -1,3 +1,4 @@
+import type { EventEmitter } from 'node:events';
 import { Message, MessageType, sessionBus, type MessageBus, type Variant } from '@jellybrick/dbus-next';
 import type { Scope } from '../../../process/scope.ts';
 import { TIMED_OUT, within } from '../../../waiting.ts';
@@ -97,7 +98,8 @@ const failures = new WeakMap<MessageBus, Error>();
 
 function connect(busAddress: string, scope: Scope): MessageBus {
   const bus = sessionBus({ busAddress });
-  bus.on('error', (error) => failures.set(bus, error));
+  // Its types leave this event out.
+  (bus as EventEmitter).on('error', (error: Error) => failures.set(bus, error));
   scope.defer(() => {
     failures.set(bus, new Error('the bus is closed'));
     bus.disconnect();

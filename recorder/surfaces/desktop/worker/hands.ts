@@ -36,6 +36,7 @@ export class Hands {
       if (native.sent) return this.x.sendEvent(handle, native.sent, native.keysym);
       if (input.kind === 'window' && input.op !== 'open') return this.x.askWindowManager(input.op, handle);
     }
+    if (native.clipboard !== undefined && this.x) return this.x.clipboard.offer(native.clipboard);
     if (input.kind === 'text') return this.type(input.text);
     if (input.kind !== 'key' && input.kind !== 'pointer' && input.kind !== 'wheel')
       throw new Error('a desktop has no such input');

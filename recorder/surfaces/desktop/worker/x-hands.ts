@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Extensions } from 'x11';
 import type { Native } from '../native.ts';
+import { Clipboard } from '../x11/clipboard.ts';
 import type { XConnection } from '../x11/connection.ts';
 import { BUTTONS } from '../x11/event-decoder.ts';
 import { WINDOW_MESSAGES } from '../x11/input-watcher.ts';
@@ -16,6 +17,7 @@ const FROM_PAGER = 2;
 
 /** What nut-js cannot send exactly on X11: any character, further buttons, and events addressed to one window. */
 export class XHands {
+  readonly clipboard: Clipboard;
   private readonly x: XConnection;
   private readonly xtest: Extensions['xtest'];
   private readonly keymap: Keymap;
@@ -30,6 +32,7 @@ export class XHands {
 
   private constructor(x: XConnection, xtest: Extensions['xtest'], keymap: Keymap, isPrivate: boolean) {
     this.x = x;
+    this.clipboard = new Clipboard(x);
     this.xtest = xtest;
     this.keymap = keymap;
     this.spare = keymap.spare();

@@ -1,9 +1,11 @@
 import net from 'node:net';
 import x11, { type Client, type Display, type Done, type Extensions } from 'x11';
+import { LabFault, messageOf } from '../../../../core/errors.ts';
 import type { Size } from '../../../../core/ui.ts';
+import type { Scope } from '../../../process/scope.ts';
 
 export const COOKIE_KIND = 'MIT-MAGIC-COOKIE-1';
-const MAX_PROPERTY_WORDS = 4096;
+export const MAX_PROPERTY_BYTES = 128 << 10;
 const SAME_CLOCK_MS = 60_000;
 
 export interface XAddress {
@@ -77,11 +79,11 @@ export class XConnection {
     return this.ask((done) => this.client.InternAtom(false, name, done));
   }
 
-  /** Empty where the window has no such property. */
-  async property(window: number, name: string): Promise<Buffer> {
+  /** Empty where the window has no such property of this type. 0 stands for any. */
+  async property(window: number, name: string, type = 0): Promise<Buffer> {
     const atom = await this.atom(name);
     const { data } = await this.ask<{ data: Buffer }>((done) =>
-      this.client.GetProperty(0, window, atom, 0, 0, MAX_PROPERTY_WORDS, done),
+      this.client.GetProperty(0, window, atom, type, 0, MAX_PROPERTY_BYTES / 4, done),
     );
     return data;
   }
@@ -101,6 +103,19 @@ export class XConnection {
 
   close(): void {
     this.client.stream.destroy();
+  }
+}
+
+/** A connection that lasts as long as the scope. */
+export async function openDisplay(address: XAddress, scope: Scope): Promise<XConnection> {
+  try {
+    const x = await XConnection.open(address);
+    scope.defer(() => x.close());
+    return x;
+  } catch (error) {
+    throw new LabFault(
+      `Cannot open the display ${address.display}: ${messageOf(error).trim()}. Check DISPLAY and XAUTHORITY.`,
+    );
   }
 }
 

@@ -3,25 +3,25 @@ import type { Input } from '../../../../core/input.ts';
 import type { Scope } from '../../../process/scope.ts';
 import type { Sink } from '../../../sink.ts';
 import type { InputLog } from '../input-log.ts';
-import type { DesktopWindow, LayoutLog } from '../layout.ts';
+import type { LayoutLog } from '../layout.ts';
+import type { Clipboard } from './clipboard.ts';
 import { ageOf, type XAddress, type XConnection } from './connection.ts';
 import { EventDecoder } from './event-decoder.ts';
 import { Keymap } from './keymap.ts';
 import { EVENT, recordInput, type Recorded } from './record.ts';
+import { Senders } from './senders.ts';
 import type { WindowWatcher } from './window-watcher.ts';
 
 export const WINDOW_MESSAGES = { focus: '_NET_ACTIVE_WINDOW', close: '_NET_CLOSE_WINDOW' };
-/** A faked event that has not come by now changed nothing, like the release of a key that was up. */
-const FAKED_PATIENCE_MS = 1000;
 /** A mouse reports up to a thousand moves a second. */
 const PERSON_MOVE_GAP_MS = 30;
 
-type Sender = 'program' | 'person';
 type Of<W extends Recorded['what']> = Extract<Recorded, { what: W }>;
 
 interface Parts {
   x: XConnection;
   windows: WindowWatcher;
+  clipboard?: Clipboard;
   layouts: LayoutLog;
   inputs: InputLog;
   sink: Sink;
@@ -31,9 +31,7 @@ interface Parts {
 export class InputWatcher {
   private readonly parts: Parts;
   private readonly decoder = new EventDecoder(new Keymap());
-  private faked: Of<'faked'>[] = [];
-  /** Who holds each key, since the server repeats a held one on its own. */
-  private readonly holders = new Map<number, Sender>();
+  private readonly senders = new Senders();
   private readonly waiting: (Recorded & { t: number })[] = [];
   private work = Promise.resolve();
   private lastTime = -Infinity;
@@ -74,16 +72,17 @@ export class InputWatcher {
     for (const recorded of batch) {
       const { t } = recorded;
       if (recorded.what === 'device') this.device(recorded, t);
-      else if (recorded.what === 'faked') this.faked.push(recorded);
+      else if (recorded.what === 'faked') this.senders.expect(recorded);
       else if (recorded.what === 'remap') this.decoder.keymap.set(recorded.keycode, recorded.keysyms);
       else if (recorded.what === 'layout') this.decoder.keymap = await Keymap.read(this.parts.x);
       else if (recorded.what === 'focus') await this.windowRequest('focus', recorded.window, recorded.client, t);
+      else if (recorded.what === 'copy') await this.copied(recorded, t);
       else await this.sent(recorded, t);
     }
   }
 
   private device({ event, time }: Of<'device'>, t: number): void {
-    const by = this.senderOf(event.readUInt8(0), event.readUInt8(1), time);
+    const by = this.senders.of({ type: event.readUInt8(0), detail: event.readUInt8(1), time });
     const decoded = this.decoder.decode(event, t);
     if (!decoded) return;
     if (by === 'person' && isMove(decoded.input)) {
@@ -93,17 +92,18 @@ export class InputWatcher {
     this.parts.inputs.add({ t, input: decoded.input, via: 'device', by, native: { keysym: decoded.keysym } });
   }
 
-  private senderOf(type: number, detail: number, time: number): Sender {
-    this.faked = this.faked.filter((request) => time - request.time < FAKED_PATIENCE_MS);
-    const index = this.faked.findIndex(
-      (each) => each.type === type && (type === EVENT.motion || each.detail === detail),
-    );
-    if (index !== -1) this.faked.splice(index, 1);
-    const isKey = type === EVENT.keyDown || type === EVENT.keyUp;
-    const by = index === -1 ? ((isKey ? this.holders.get(detail) : undefined) ?? 'person') : 'program';
-    if (type === EVENT.keyDown) this.holders.set(detail, by);
-    else if (type === EVENT.keyUp) this.holders.delete(detail);
-    return by;
+  /** Scripts put text on the clipboard to paste it. What an app copies, it will copy again in a replay. */
+  private async copied({ client, selection }: Of<'copy'>, t: number): Promise<void> {
+    const { x, clipboard, layouts, inputs, sink } = this.parts;
+    if (!clipboard || selection !== (await x.atom('CLIPBOARD'))) return;
+    if (layouts.at(t).windows.some(({ handle }) => x.ownerOf(handle) === client)) return;
+    const text = await clipboard.read();
+    if (text === undefined) {
+      sink.emit({ type: 'capture.missing', what: 'the clipboard', reason: 'only text of under 128 KB is recorded' });
+      return;
+    }
+    const input = { kind: 'command', command: `copy ${JSON.stringify(text.slice(0, 200))}` } as const;
+    inputs.add({ t, input, via: 'script', by: 'program', native: { clipboard: text } });
   }
 
   private async sent({ event, window: handle, client, propagate, mask }: Of<'sent'>, t: number): Promise<void> {
@@ -129,7 +129,7 @@ export class InputWatcher {
   /** What an app does to its own windows, or the window manager to any, is no input. */
   private async windowRequest(op: 'focus' | 'close', handle: number, client: number, t: number): Promise<void> {
     const { x, layouts, inputs } = this.parts;
-    const to: DesktopWindow | undefined = layouts.at(t).windows.find((window) => window.handle === handle);
+    const to = layouts.at(t).windows.find((window) => window.handle === handle);
     if (!to || x.ownerOf(handle) === client) return;
     const [manager = 0] = await x.numbers(x.root, '_NET_SUPPORTING_WM_CHECK');
     if (x.ownerOf(manager) !== client)

@@ -1,9 +1,15 @@
 import type { RecordedData, RecordRange } from 'x11';
 import type { Scope } from '../../../process/scope.ts';
-import { wordsOf, XConnection, type XAddress } from './connection.ts';
+import { openDisplay, wordsOf, type XAddress, type XConnection } from './connection.ts';
 
 export const EVENT = { keyDown: 2, keyUp: 3, buttonDown: 4, buttonUp: 5, motion: 6, clientMessage: 33 };
-const REQUEST = { sendEvent: 25, warpPointer: 41, setInputFocus: 42, changeKeyboardMapping: 100 };
+const REQUEST = {
+  setSelectionOwner: 22,
+  sendEvent: 25,
+  warpPointer: 41,
+  setInputFocus: 42,
+  changeKeyboardMapping: 100,
+};
 const XTEST_FAKE_INPUT = 2;
 /** SetMap and GetKbdByName, by which xkbcomp and setxkbmap change the layout. */
 const XKB_LAYOUT_CHANGES = [9, 23];
@@ -18,6 +24,7 @@ export type Recorded = { time: number } & (
   | { what: 'faked'; type: number; detail: number }
   | { what: 'sent'; client: number; window: number; propagate: number; mask: number; event: Buffer }
   | { what: 'focus'; client: number; window: number }
+  | { what: 'copy'; client: number; selection: number }
   | { what: 'remap'; keycode: number; keysyms: number[] }
   | { what: 'layout' }
 );
@@ -30,8 +37,7 @@ export async function recordInput(
   onRecorded: (batch: Recorded[]) => void,
 ): Promise<void> {
   // A connection that records can do nothing else.
-  const x = await XConnection.open(address);
-  scope.defer(() => x.close());
+  const x = await openDisplay(address, scope);
   const record = await x.extension('record');
   const [xtest = 0, xkb = 0] = await Promise.all(['XTEST', 'XKEYBOARD'].map((name) => opcodeOf(x, name)));
   const only = (code: number): { first: number; last: number } => ({ first: code, last: code });
@@ -91,7 +97,7 @@ function requestsIn(data: Buffer): Buffer[] {
 function read(request: Buffer, reply: RecordedData, xtest: number, xkb: number): Recorded[] {
   const { serverTime: time, xidBase: client } = reply;
   const [opcode, detail = 0, , , fifth = 0, sixth = 0] = request;
-  const [, window = 0, mask = 0] = wordsOf(request.subarray(0, 12));
+  const [, window = 0, second = 0] = wordsOf(request.subarray(0, 12));
   switch (opcode) {
     case xtest:
       return [{ what: 'faked', time, type: fifth, detail: sixth }];
@@ -99,12 +105,14 @@ function read(request: Buffer, reply: RecordedData, xtest: number, xkb: number):
       return [{ what: 'layout', time }];
     case REQUEST.warpPointer:
       return [{ what: 'faked', time, type: EVENT.motion, detail: 0 }];
+    case REQUEST.setSelectionOwner:
+      return window ? [{ what: 'copy', time, client, selection: second }] : [];
     case REQUEST.setInputFocus:
       return [{ what: 'focus', time, client, window }];
     case REQUEST.sendEvent: {
       const event = request.subarray(12);
       return event.length === EVENT_BYTES
-        ? [{ what: 'sent', time, client, window, propagate: detail, mask, event }]
+        ? [{ what: 'sent', time, client, window, propagate: detail, mask: second, event }]
         : [];
     }
     case REQUEST.changeKeyboardMapping: {

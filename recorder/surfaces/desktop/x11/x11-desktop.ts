@@ -4,7 +4,8 @@ import { AccessibilityBus } from '../atspi/bus.ts';
 import type { Desktop, DesktopLogs } from '../desktop.ts';
 import { atspiTrees, noTrees } from '../reading.ts';
 import { NutWorker } from '../worker/nut-worker.ts';
-import { XConnection, type XAddress } from './connection.ts';
+import { Clipboard } from './clipboard.ts';
+import { openDisplay, type XAddress, type XConnection } from './connection.ts';
 import { InputWatcher } from './input-watcher.ts';
 import { WindowWatcher } from './window-watcher.ts';
 
@@ -20,22 +21,19 @@ export interface X11Display {
 const MANAGER_PATIENCE_MS = 60_000;
 
 /** Starts to watch an X display's windows, input and accessibility trees. */
-export async function watchX11(display: X11Display, logs: DesktopLogs): Promise<Desktop & { x: XConnection }> {
+export async function watchX11(display: X11Display, logs: DesktopLogs): Promise<Desktop> {
   const { address, env, appEnv, isPrivate } = display;
   const { layouts, inputs, sink, scope, signal } = logs;
-  const x = await XConnection.open(address).catch((error: unknown) => {
-    throw new LabFault(
-      `Cannot open the display ${address.display}: ${messageOf(error)}. Check DISPLAY and XAUTHORITY.`,
-    );
-  });
-  scope.defer(() => x.close());
+  const x = await openDisplay(address, scope);
   void x.closed.then(() => logs.onLoss(`the X server ${address.display} has gone`));
 
   const [bus] = await Promise.all([openBus(display, logs), isPrivate && windowManagerReady(x, signal)]);
   const windows = new WindowWatcher(x, layouts, sink);
   await windows.start();
   const canRecord = display.passive && (await x.extension('record').then(Boolean, () => false));
-  const watcher = canRecord ? new InputWatcher({ x, windows, layouts, inputs, sink }) : undefined;
+  // The user's own clipboard may hold a password.
+  const clipboard = isPrivate ? new Clipboard(x) : undefined;
+  const watcher = canRecord ? new InputWatcher({ x, windows, clipboard, layouts, inputs, sink }) : undefined;
   await watcher?.start(address, scope);
 
   let worker: Promise<NutWorker> | undefined;
@@ -46,7 +44,6 @@ export async function watchX11(display: X11Display, logs: DesktopLogs): Promise<
   };
   const reachable = typeof bus !== 'string';
   return {
-    x,
     size: x.size,
     env: {
       ...env,

@@ -10,7 +10,11 @@ declare module 'x11' {
     wid: number;
     atom?: number;
     time?: number;
-    overrideRedirect?: boolean | number;
+    overrideRedirect?: boolean;
+    requestor?: number;
+    selection?: number;
+    target?: number;
+    property?: number;
   }
 
   export interface RecordedData {
@@ -57,7 +61,7 @@ declare module 'x11' {
       remove: 0,
       window: number,
       name: number,
-      type: 0,
+      type: number,
       offset: 0,
       words: number,
       done: Done<{ data: Buffer }>,
@@ -72,7 +76,11 @@ declare module 'x11' {
     ChangeKeyboardControl(values: { autoRepeatMode: number }): void;
     ChangeWindowAttributes(window: number, values: { eventMask: number }): void;
     GrabKey(window: number, ownerEvents: 0, mask: number, keycode: number, p: 1, k: 1, done: Done<void>): void;
-    SendEvent(window: number, propagate: number, mask: number, event: Buffer): void;
+    SendEvent(window: number, propagate: number, mask: number, event: Buffer | Omit<XEvent, 'wid'>): void;
+    CreateWindow(id: number, parent: number, ...shape: [...number[], object]): void;
+    ChangeProperty(mode: number, window: number, name: number, type: number, format: 8 | 32, data: Buffer): void;
+    SetSelectionOwner(owner: number, selection: number, time: 0): void;
+    ConvertSelection(requestor: number, selection: number, target: number, property: number, time: 0): void;
     SendClientMessage(to: number, window: number, type: number, format: 32, data: number[]): void;
   }
 
@@ -81,7 +89,6 @@ declare module 'x11' {
     min_keycode: number;
     max_keycode: number;
     resource_mask: number;
-    release: number;
     screen: { root: number; pixel_width: number; pixel_height: number }[];
   }
 
