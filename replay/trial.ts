@@ -21,6 +21,7 @@ import type { World } from '../tasks/oracle/screen.ts';
 import { compareActions, playActions } from './action-player.ts';
 import { runAgent, type TurnEnd } from './agent-process.ts';
 import { DUMMY_KEYS, playCassette } from './cassette/cassette.ts';
+import { takeInputsFromCalls } from './inputs-from-calls.ts';
 import { NO_MODEL_TRAFFIC, providerOutage } from './model-traffic.ts';
 import type { Plan } from './plan.ts';
 
@@ -152,6 +153,7 @@ export class Trial {
       },
     });
     const surface = await unlessAborted(signal, opening);
+    takeInputsFromCalls(surface, writer, this.blobs);
     const { instruction = plan.task.instruction, startUrl, versions } = surface;
     writer.update({ instruction, startUrl, versions: { ...writer.manifest.versions, ...versions } });
     stage = { surface, commands, env: { ...commands.env, ...surface.env, FAILLAB_INSTRUCTION: instruction } };
