@@ -165,6 +165,7 @@ function problemsOf(issue: z.core.$ZodIssue): Problem[] {
   if (issue.code === 'unrecognized_keys') {
     return issue.keys.map((key) => ({ path: [...keys, key], message: 'there is no such key. Correct or remove it' }));
   }
+  if (issue.code === 'invalid_key') return issue.issues.map(({ message }) => ({ path: keys, message }));
   if (issue.code === 'invalid_union' && keys.join() === 'surface') {
     const surfaces = taskSchema.options.map(({ shape }) => shape.surface.value);
     return [{ path: keys, message: `expected ${surfaces.join(' or ')}` }];

@@ -2,6 +2,7 @@ import type { Campaign } from '../../core/campaign.ts';
 import { formatDuration } from '../../core/duration.ts';
 import { DEFAULT_RUNS, usesHostDisplay } from '../../core/task.ts';
 import { Lab, labFolder } from '../../recorder/store/lab.ts';
+import { HOST_WARNING } from '../../recorder/surfaces/desktop/host/warning.ts';
 import { describeRoutes } from '../../recorder/taps/model/routes.ts';
 import { Catalog } from '../../replay/catalog.ts';
 import { planLive, planReplay, type Plan } from '../../replay/plan.ts';
@@ -35,6 +36,7 @@ export function campaignAloud(lab: Lab, plans: [Plan, ...Plan[]], options: Campa
   const runs = options.runs ?? (onHost ? 1 : DEFAULT_RUNS);
   const jobs = onHost ? 1 : (options.jobs ?? defaultJobs());
   const [{ mode, routes, timeoutMs }] = plans;
+  if (onHost) say(HOST_WARNING);
   if (mode === 'live') describeRoutes(routes).forEach(say);
   if (mode === 'cassette') say('Model replies come from the recording. No provider is called.');
   const limit = plans.every((plan) => plan.timeoutMs === timeoutMs)

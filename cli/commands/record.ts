@@ -1,7 +1,9 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { RunEvent } from '../../core/events.ts';
 import type { Run } from '../../core/run.ts';
+import { usesHostDisplay } from '../../core/task.ts';
 import { Lab, labFolder } from '../../recorder/store/lab.ts';
+import { HOST_WARNING } from '../../recorder/surfaces/desktop/host/warning.ts';
 import { describeRoutes } from '../../recorder/taps/model/routes.ts';
 import { planLive, type Plan, type PlanOptions } from '../../replay/plan.ts';
 import { recordRun } from '../../replay/record-run.ts';
@@ -19,6 +21,7 @@ export function planOptions({ timeout, maxSteps, seed, upstream }: RunOptions): 
 export async function record(task: string, agent: string[], options: RunOptions): Promise<void> {
   const lab = new Lab(labFolder(options.dir));
   const plan = await planLive(loadTask(task), agent, planOptions(options));
+  if (usesHostDisplay(plan.task)) say(HOST_WARNING);
   describeRoutes(plan.routes).forEach(say);
   const run = await recordAloud(lab, plan);
   const next = run.outcome === 'invalid' ? [] : ['', `Replay it: ${suggestion(`replay ${run.id}`, options.dir)}`];

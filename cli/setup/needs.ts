@@ -6,6 +6,8 @@ import { findChromium, onPath } from '../../recorder/programs.ts';
 import { launchChromium } from '../../recorder/surfaces/web/chromium.ts';
 import { probeFfmpeg } from '../../recorder/video/ffmpeg.ts';
 import { findElectron } from '../electron-binary.ts';
+import { ANDROID_NEEDS } from './android-needs.ts';
+import { DESKTOP_NEEDS } from './desktop-needs.ts';
 import type { Packages } from './system-packages.ts';
 
 /** An outside program. */
@@ -69,18 +71,8 @@ const NEEDS: Need[] = [
   },
 ];
 
-const LINUX_NEEDS: Need[] = [
-  {
-    name: 'Xvfb',
-    purpose: 'testing the window where there is no display',
-    level: 'extra',
-    check: () => found(onPath('Xvfb')),
-    packages: { 'apt-get': ['xvfb'], dnf: ['xorg-x11-server-Xvfb'], pacman: ['xorg-server-xvfb'] },
-  },
-];
-
 export function needs(): Need[] {
-  return process.platform === 'linux' ? [...NEEDS, ...LINUX_NEEDS] : NEEDS;
+  return [...NEEDS, ...ANDROID_NEEDS, ...DESKTOP_NEEDS];
 }
 
 /** The arguments for Node that run a need's download; undefined where its package is not installed. */

@@ -11,15 +11,20 @@ export function watchLeftovers() {
   onTestFinished(() => fs.rmSync(folder, { recursive: true, force: true }));
   const variable = `LEFTOVER_${path.basename(folder)}`;
   // Chromium writes over its environment, but names its profile among its arguments.
-  const namesFolder = (pid: number) => {
-    try {
-      return fs.readFileSync(`/proc/${pid}/cmdline`, 'latin1').includes(folder);
-    } catch {
-      return false;
-    }
-  };
+  const namesFolder = (pid: number) => read(`/proc/${pid}/cmdline`).includes(folder);
   return {
     env: { TMPDIR: folder, [variable]: '1' },
+    /** X keeps these in a folder of its own, whatever TMPDIR says. */
+    displaySockets() {
+      const displays = processTable().flatMap((entry) => {
+        const environment = entry.hasVariable(variable) ? read(`/proc/${entry.pid}/environ`) : '';
+        return /(?:^|\0)DISPLAY=:(\d+)/.exec(environment)?.[1] ?? [];
+      });
+      const files = [...new Set(displays)].filter((number) => !process.env.DISPLAY?.startsWith(`:${number}`));
+      return files
+        .map((number) => `/tmp/.X11-unix/X${number}`)
+        .map((file) => ({ file, made: fs.statSync(file).ctimeMs }));
+    },
     list: () => [
       ...processTable()
         .filter((entry) => entry.hasVariable(variable) || namesFolder(entry.pid))
@@ -27,4 +32,12 @@ export function watchLeftovers() {
       ...fs.readdirSync(folder),
     ],
   };
+}
+
+function read(file: string) {
+  try {
+    return fs.readFileSync(file, 'latin1');
+  } catch {
+    return '';
+  }
 }
