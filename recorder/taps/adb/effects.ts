@@ -17,8 +17,11 @@ export interface Effects {
 
 /** Checks each script before the device gets it. */
 export interface ScriptWatcher {
-  /** The script is held until this resolves. The result is called once the script has ended. */
-  begin(effects: Effects): Promise<(output: string) => void>;
+  /**
+   * The script is held until this resolves. The result is called once the script has ended.
+   * `abandoned`: its sender has hung up, so it will not be sent.
+   */
+  begin(effects: Effects, abandoned?: () => boolean): Promise<(output: string) => void>;
 }
 
 const SENDS_INPUT = /^(input|monkey|sendevent) |^am (start|broadcast .*ADB_)|^app_process .*(yadb|scrcpy)/;

@@ -42,7 +42,7 @@ export async function serveShell(shell: ShellRequest, context: ShellContext): Pr
 
   /** Resolves to the exit code, where there is one. The watcher hears of the end before the client does. */
   const run = async (script: string, device: Peer, v2: boolean, open: () => Promise<void>): Promise<number | void> => {
-    const ended = await watcher.begin(effectsOf(script));
+    const ended = await watcher.begin(effectsOf(script), () => client.socket.destroyed);
     let output = '';
     try {
       await open();

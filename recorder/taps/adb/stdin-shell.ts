@@ -116,7 +116,7 @@ export class StdinShell {
     this.running?.end();
     if (this.closed) return;
 
-    const ended = await this.context.watcher.begin(effects);
+    const ended = await this.context.watcher.begin(effects, () => this.closed);
     const running = {
       output: '',
       end: (): void => {

@@ -13,7 +13,7 @@ import type { Device } from './device.ts';
 import { filmDevice } from './film-device.ts';
 import { InputLog } from './input-log.ts';
 import { makeVirtualPhone, takeRealPhone, type AndroidOptions, type Phone } from './phones.ts';
-import { readScreen, type Reading } from './read-screen.ts';
+import { readScreen, readSize, type Reading } from './read-screen.ts';
 import { WINDOW } from './screen-log.ts';
 import { ScreenWatcher } from './screen-watcher.ts';
 
@@ -33,8 +33,10 @@ export async function openAndroid(options: AndroidOptions): Promise<Surface> {
     const began = sink.now();
     return until(() => sink.now() - Math.max(began, watcher.lastFrame) >= quietMs, quietMs + RESTLESS_MS, stop);
   };
-  const first = await watcher.afresh(signal);
-  const ffmpeg = await startVideo(phone, first.viewport, watcher, options);
+  // A start screen that gives no tree is recorded as such. The next one may.
+  const first = await watcher.afresh(signal).catch(() => undefined);
+  signal.throwIfAborted();
+  const ffmpeg = await startVideo(phone, first?.viewport ?? (await readSize(device)), watcher, options);
   await stillFor(START_QUIET_MS, signal);
   watchPresence(device, options);
 
@@ -51,12 +53,11 @@ export async function openAndroid(options: AndroidOptions): Promise<Surface> {
   scope.defer(() => tap.close());
 
   let usedByAgent = false;
-  const latest = (): Reading => watcher.latest ?? first;
   return {
     env: tap.env,
     placeholders: { serial },
     versions: { ...(virtual?.versions ?? (await device.versions())), ...(ffmpeg && { ffmpeg }) },
-    screen: screenOf(phone, latest),
+    screen: screenOf(phone, watcher),
     hasWindow: () => true,
     unusedHint: () =>
       usedByAgent
@@ -76,13 +77,18 @@ export async function openAndroid(options: AndroidOptions): Promise<Surface> {
   };
 }
 
-function screenOf({ virtual }: Phone, latest: () => Reading): Screen {
+function screenOf({ virtual }: Phone, watcher: ScreenWatcher): Screen {
+  const latest = (): Reading => {
+    if (!watcher.latest) throw new LabFault('The screen has given no tree.');
+    return watcher.latest;
+  };
   return {
     ...treeScreen(() => Promise.resolve(latest().tree)),
     location: () => latest().activity,
     windowTitles: () => Promise.resolve([latest().focus]),
     evaluate: (expression) =>
-      virtual?.evaluate(expression) ?? Promise.reject(new Error('a js check needs the virtual phone')),
+      virtual?.evaluate(expression) ??
+      Promise.reject(new LabFault('A js check needs the virtual phone. On a device, use another kind.')),
   };
 }
 

@@ -16,7 +16,7 @@ export interface FilmOptions {
   scope: Scope;
   sink: Pick<Sink, 'now' | 'emit'>;
   onFrame: (jpeg: Buffer, t: number) => void;
-  /** screenrecord's own limit, which is three minutes at most before Android 14. */
+  /** screenrecord's own limit, which most devices cap at three minutes. */
   limitSeconds?: number;
 }
 

@@ -40,11 +40,13 @@ export class InputLog implements ScriptWatcher {
     this.rules = rules;
   }
 
-  async begin(effects: Effects): Promise<(output: string) => void> {
+  async begin(effects: Effects, abandoned?: () => boolean): Promise<(output: string) => void> {
     const first = effects.inputs[0]?.input;
     const before = first && this.recording ? await this.lookBefore(first, effects.script) : undefined;
     const giveBack = effects.automation && (await this.screen.lend(effects.automation));
-    const ended = before === undefined ? undefined : this.record(effects, before);
+    const lost = before !== undefined && abandoned?.();
+    if (lost) this.missing('an input', 'the agent hung up while the lab held it, so the device never got it');
+    const ended = before === undefined || lost ? undefined : this.record(effects, before);
     return (output) => {
       ended?.(output);
       giveBack?.();
@@ -77,6 +79,10 @@ export class InputLog implements ScriptWatcher {
     return this.screen.beforeInput(rules.holdMs, rules.alwaysLook);
   }
 
+  private missing(what: string, reason: string): void {
+    this.sink.emit({ type: 'capture.missing', what, reason });
+  }
+
   private record({ script, inputs, unreadable }: Effects, before: Reading | string): (output: string) => void {
     const { sink } = this;
     const began = sink.now();
@@ -89,17 +95,16 @@ export class InputLog implements ScriptWatcher {
         id: sink.emit({ type: 'input', t, input, window: WINDOW, via: 'device', by: 'program', native }),
       };
     });
-    const missing = (what: string, reason: string): void => void sink.emit({ type: 'capture.missing', what, reason });
     if (unreadable)
-      missing('some actions', `the lab can replay \`${script.slice(0, 200)}\`, but cannot read its gestures`);
+      this.missing('some actions', `the lab can replay \`${script.slice(0, 200)}\`, but cannot read its gestures`);
 
     const aimed = sent.filter(({ input }) => hasTarget(input));
     // The screen is known up to the first input that may move the focus or change the page.
     const turning = sent.findIndex(({ input }) => !keepsFocus(input));
     const known = aimed.filter((each) => turning === -1 || sent.indexOf(each) <= turning);
     if (known.length < aimed.length)
-      missing('some targets', 'one command sent several gestures, with no pause to look');
-    if (known.length > 0 && typeof before === 'string') missing('the target of an input', before);
+      this.missing('some targets', 'one command sent several gestures, with no pause to look');
+    if (known.length > 0 && typeof before === 'string') this.missing('the target of an input', before);
 
     return (output) => {
       const ended = Math.max(sink.now(), sent.at(-1)?.t ?? began);

@@ -56,7 +56,7 @@ export function parseWindows(text: string): Windows {
 }
 
 /** In the device's natural orientation. */
-async function readSize(device: Device): Promise<Size> {
+export async function readSize(device: Device): Promise<Size> {
   const said = await device.text('wm size');
   // An override follows the physical size, and is what input and dumps go by.
   const [, width, height] = [...said.matchAll(/size: (\d+)x(\d+)/g)].at(-1) ?? [];
