@@ -120,8 +120,9 @@ function watchScreen(
   { layouts, inputs, sink, scope }: DesktopLogs,
   workFolder: string,
 ): ScreenWatcher {
+  const { readTrees, catchUp, size } = desktop;
   const hits = new HitFinder(layouts, sink, workFolder);
-  const watcher = new ScreenWatcher({ layouts, hits, readTrees: desktop.readTrees, size: desktop.size, sink });
+  const watcher = new ScreenWatcher({ layouts, hits, readTrees, catchUp, size, sink });
   scope.defer(() => watcher.stop());
   layouts.onChange = ({ t }) => watcher.onChange(t);
   inputs.listeners.push((logged) => {

@@ -30,7 +30,7 @@ export interface Desktop {
   readTrees: ReadTrees;
   onSignal(listener: (signal: Signal) => void): void;
   /** Resolves once the logs hold all that has happened so far. */
-  catchUp(): Promise<void>;
+  catchUp: () => Promise<void>;
   /** Started at the first call. */
   worker(): Promise<NutWorker>;
 }

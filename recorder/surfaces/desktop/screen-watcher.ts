@@ -17,6 +17,8 @@ interface Parts {
   layouts: LayoutLog;
   hits: HitFinder;
   readTrees: ReadTrees;
+  /** Resolves once every input so far has been passed to `onInput`. */
+  catchUp: () => Promise<void>;
   size: Size;
   sink: Sink;
 }
@@ -28,7 +30,7 @@ export class ScreenWatcher {
   lastActivity = -Infinity;
   private readonly parts: Parts;
   private changedAt = -Infinity;
-  private lastPress = -Infinity;
+  private readonly presses: number[] = [];
   private due = false;
   private running = false;
   private stopped = false;
@@ -47,7 +49,7 @@ export class ScreenWatcher {
   onInput({ t, input }: LoggedInput): void {
     if ('phase' in input && input.phase === 'move') return;
     this.lastActivity = Math.max(this.lastActivity, t);
-    if (!('phase' in input) || input.phase === 'down') this.lastPress = t;
+    if (!('phase' in input) || input.phase === 'down') this.presses.push(t);
     this.schedule();
   }
 
@@ -76,17 +78,20 @@ export class ScreenWatcher {
   }
 
   private async keepReading(): Promise<void> {
-    const { sink, layouts, hits, readTrees } = this.parts;
+    const { sink, layouts, hits, readTrees, catchUp } = this.parts;
     while (!this.stopped && (this.due || hits.busy)) {
       await sleep(this.due ? GATHER_MS : MAX_REST_MS / 2);
       this.due = false;
       const [t, layout, waiters] = [sink.now(), layouts.current, this.waiters.splice(0)];
       try {
         const reading = { t, layout, ...(await readTrees(layout)) };
+        const ended = sink.now();
+        // It fails only when the desktop has gone, which is reported elsewhere.
+        await catchUp().catch(() => {});
         if (this.stopped) return;
         this.latest = reading;
         hits.onReading(reading);
-        this.record(reading);
+        this.record(reading, ended);
       } finally {
         for (const resolve of waiters) resolve();
       }
@@ -95,7 +100,7 @@ export class ScreenWatcher {
     this.running = false;
   }
 
-  private record(reading: Reading): void {
+  private record(reading: Reading, ended: number): void {
     const { sink, size } = this.parts;
     const { active } = reading.layout;
     const tree = JSON.stringify(screenTree(reading, size)) as string | undefined;
@@ -103,7 +108,8 @@ export class ScreenWatcher {
     const snapshot = JSON.stringify(shown) + tree;
     if (snapshot === this.last.snapshot) return;
     // Dated at the change that it shows, but never before an input whose effect may be in it.
-    const t = Math.max(Math.min(this.changedAt, reading.t), this.lastPress + 0.01, this.last.t);
+    const lastPress = this.presses.findLast((at) => at <= ended) ?? -Infinity;
+    const t = Math.max(Math.min(this.changedAt, reading.t), lastPress + 0.01, this.last.t);
     Object.assign(this.last, { t, snapshot });
     this.lastActivity = sink.now();
     sink.emit({ type: 'snapshot', t, ...shown, viewport: size, tree: tree && sink.put(tree) });

@@ -69,6 +69,8 @@ export class TreeReader {
   }
 
   private async node(item: Item, walk: Walk): Promise<Accessible[]> {
+    // The cache does not count the rows of a list that makes them on demand.
+    if (item.childCount < 0) item.childCount = await this.bus.property<number>(item.ref, 'Accessible', 'ChildCount');
     const roleName = await this.roleName(item);
     const role = ariaRole(roleName, item.name);
     const states = uiStates(role, roleName, item.states);

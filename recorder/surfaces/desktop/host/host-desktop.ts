@@ -7,6 +7,7 @@ import type { XAddress } from '../x11/connection.ts';
 import { watchX11 } from '../x11/x11-desktop.ts';
 import { grabAbortKey, isAbortKey, pollAbortKey } from './abort-key.ts';
 import { pollDesktop } from './polled-desktop.ts';
+import { releaseAtClose } from './stuck-keys.ts';
 
 /** Whoever aborts wants the screen back, so a run that would start this soon after is aborted too. */
 const ABORT_HOLDS_MS = 5000;
@@ -32,6 +33,7 @@ export async function openHost(options: SurfaceOptions<TaskOn<'desktop'>>, logs:
   if (task.start.reset !== undefined)
     await commands.mustSucceed('start.reset', task.start.reset, { signal, keepIn: scope });
   if (!address) return pollDesktop(logs);
+  await releaseAtClose(address, scope);
   const { DBUS_SESSION_BUS_ADDRESS } = process.env;
   const env = { DISPLAY: address.display, ...(DBUS_SESSION_BUS_ADDRESS && { DBUS_SESSION_BUS_ADDRESS }) };
   return watchX11({ address, env, appEnv: {}, isPrivate: false, passive }, logs);

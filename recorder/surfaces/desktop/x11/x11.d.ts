@@ -66,6 +66,7 @@ declare module 'x11' {
       words: number,
       done: Done<{ data: Buffer }>,
     ): void;
+    QueryKeymap(done: Done<Buffer>): void;
     GetInputFocus(done: Done<{ focus: number }>): void;
     GetGeometry(window: number, done: Done<{ width: number; height: number }>): void;
     GetWindowAttributes(window: number, done: Done<{ mapState: number }>): void;

@@ -1,0 +1,6 @@
+id: multiply
+surface: desktop
+instruction: Work out 7 times 6.
+start: { command: [galculator] }
+oracle:
+  - element: { role: textbox, value: 42 }
