@@ -23,7 +23,7 @@ export async function mcp(server: string[], options: McpOptions): Promise<void> 
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => stop.abort());
 
   const destination = (await joinRun(options)) ?? (await startRuns(options, stop.signal));
-  const exit = await tapMcpServer(server, destination, stop.signal);
+  const exit = destination && (await tapMcpServer(server, destination, stop.signal));
   if (exit) process.exitCode = exit.code ?? 128 + os.constants.signals[exit.signal as NodeJS.Signals];
 }
 
@@ -39,7 +39,10 @@ async function joinRun({ task }: McpOptions): Promise<Destination | undefined> {
   };
 }
 
-function startRuns({ task, dir, json, timeout, seed }: McpOptions, stop: AbortSignal): Promise<Destination> {
+function startRuns(
+  { task, dir, json, timeout, seed }: McpOptions,
+  stop: AbortSignal,
+): Promise<Destination | undefined> {
   const { folder } = new Lab(labFolder(dir));
   const taskFile = loadTask(task ?? inPackage('recorder/taps/mcp/blank-browser.yaml'));
   const ended = ({ run, problem }: RunEnd): void => {

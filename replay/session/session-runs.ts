@@ -22,12 +22,12 @@ interface OpenRun {
   ready: Promise<{ pointers: Pointers; client: LabClient }>;
 }
 
-/** Starts the runs of an MCP session that is part of none. */
+/** Starts the runs of an MCP session that is part of none. Undefined where the client left while a surface was opening. */
 export function startSessionRuns(
   plan: SessionPlan,
   listener: SessionListener,
   stop: AbortSignal,
-): Promise<Destination> {
+): Promise<Destination | undefined> {
   const runs = new SessionRuns(plan, listener);
   return plan.task.surface === 'web' ? onDemand(runs, plan, listener) : atOnce(runs, stop);
 }
@@ -52,7 +52,7 @@ async function onDemand(runs: SessionRuns, plan: SessionPlan, listener: SessionL
 }
 
 /** A server needs its display or phone from its start. Without the lab's it would act on the user's own, so none is run. */
-async function atOnce(runs: SessionRuns, stop: AbortSignal): Promise<Destination> {
+async function atOnce(runs: SessionRuns, stop: AbortSignal): Promise<Destination | undefined> {
   const { held, ready } = runs.open();
   try {
     const { pointers } = await unlessAborted(stop, ready);
@@ -65,6 +65,7 @@ async function atOnce(runs: SessionRuns, stop: AbortSignal): Promise<Destination
     };
   } catch (error) {
     await runs.close(undefined);
+    if (stop.aborted) return undefined;
     throw new LabFault(`The server was not started, since the task's surface did not open. ${messageOf(error)}`);
   }
 }

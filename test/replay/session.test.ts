@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
+import { startStandInWda } from '../recorder/surfaces/ios/stand-in-wda.ts';
 import { callsIn, connect, runsIn } from '../recorder/taps/mcp/rig.ts';
 import { watchLeftovers } from '../support/leftovers.ts';
 import { Workspace } from '../support/workspace.ts';
@@ -88,6 +89,32 @@ test('the tools still work where the lab cannot record', async () => {
   expect([await use('echo', 'one'), await use('echo', 'two')]).toEqual(['one', 'two']);
   await expect.poll(log).toContain('setup command failed');
   expect(runsIn(workspace).map(({ outcome }) => outcome)).toEqual(['invalid']);
+});
+
+test('the browser outlives a recording that fails', async () => {
+  const workspace = Workspace.forTest();
+  const { client, use } = await connect(workspace, ['--task', workspace.task(PAGE)]);
+  await use('echo', 'one');
+  const [id] = workspace.lab.runIds();
+  fs.renameSync(`${workspace.lab.folder}/blobs`, `${workspace.folder}/moved`);
+  workspace.write('lab/blobs', 'not a folder');
+  await use('picture');
+  await expect.poll(() => workspace.events({ id }, 'lab.fault')).toHaveLength(1);
+  expect(await use('click', 'Send')).toBe('clicked');
+  await client.close();
+  await expect.poll(() => runsIn(workspace)).toMatchObject([{ id, outcome: 'invalid' }]);
+});
+
+test('a phone opens before its server, which gets its variables; without a call no run is kept', async () => {
+  const [workspace, { url }] = [Workspace.forTest(), await startStandInWda()];
+  const task = workspace.task('', { surface: 'mobile', start: { wda: url }, oracle: [{ text: 'Notes' }] });
+  await (await connect(workspace, ['--task', task])).client.close();
+  await expect.poll(() => workspace.lab.runIds()).toEqual([]);
+
+  const { client, use } = await connect(workspace, ['--task', task]);
+  expect((await fetch(`${await use('variable', 'FAILLAB_WDA_URL')}/status`)).status).toBe(200);
+  await client.close();
+  await expect.poll(() => runsIn(workspace)).toMatchObject([{ surface: 'mobile', outcome: 'passed', steps: 1 }]);
 });
 
 test("no server is started on the user's own screen when the task's does not open", async () => {

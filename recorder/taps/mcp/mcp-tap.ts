@@ -39,7 +39,8 @@ export async function tapMcpServer(
   stop: AbortSignal,
 ): Promise<Exit | undefined> {
   const scope = new Scope();
-  const { child, exited, end } = startServer(command, destination.pointers, scope);
+  const server = startServer(command, destination.pointers, scope);
+  const { child, exited } = server;
   const [input, output, errors] = [child.stdin as Writable, child.stdout as Readable, child.stderr as Readable];
   const drained = new Promise((resolve) => child.on('close', resolve));
   const log = new CallLog();
@@ -74,7 +75,7 @@ export async function tapMcpServer(
     await Promise.race([exited, forced, answered.then(() => within(EXIT_PATIENCE_MS, exited))]);
     waiting.abort();
   }
-  await end(GRACE_MS);
+  await server.end(GRACE_MS);
   // A process that escaped could hold the pipes open for ever.
   await within(EXIT_PATIENCE_MS, drained);
   for (const stream of [process.stdin, output, errors]) stream.destroy();
