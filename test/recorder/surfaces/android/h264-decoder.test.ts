@@ -12,11 +12,9 @@ test('each picture comes out with its own time, without waiting for the next', a
   const source = '-v error -f lavfi -i testsrc=size=96x160 -frames:v 3 -pix_fmt yuv420p';
   const encoding = '-c:v libx264 -profile:v baseline -x264-params aud=1:slices=2 -f h264 -';
   const stream = execFileSync(ffmpeg.path, `${source} ${encoding}`.split(' '));
-  // eslint-disable-next-line no-control-regex
-  const pictures = stream
-    .toString('latin1')
-    .split(/\0\0\0\x01\x09./s)
-    .slice(1);
+  // Cut at the delimiters, which a device does not send.
+  const [, ...units] = stream.toString('latin1').split('\0\0\0\x01\x09');
+  const pictures = units.map((unit) => unit.slice(1));
   expect(pictures).toHaveLength(3);
 
   const times: number[] = [];
