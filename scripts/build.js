@@ -69,7 +69,7 @@ const parts = {
   phone: () =>
     esbuild.build({
       ...common,
-      entryPoints: ['index.html', 'system.tsx', 'probe.ts'].map((file) => `${PHONE_PAGE}/${file}`),
+      entryPoints: ['index.html', 'system.tsx', 'probe.ts', 'app-globals.ts'].map((file) => `${PHONE_PAGE}/${file}`),
       outdir: 'dist/phone',
       loader: { '.html': 'copy' },
       format: 'iife',

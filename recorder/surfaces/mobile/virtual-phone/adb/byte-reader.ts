@@ -5,9 +5,9 @@ export class ByteReader {
   private ended = false;
   private wake: (() => void) | undefined;
 
-  static of(content: Buffer): ByteReader {
+  static of(content: Buffer | string): ByteReader {
     const reader = new ByteReader();
-    reader.push(content);
+    reader.push(typeof content === 'string' ? Buffer.from(content) : content);
     reader.end();
     return reader;
   }

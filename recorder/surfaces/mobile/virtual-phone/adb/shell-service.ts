@@ -1,11 +1,10 @@
 // The `shell:`, `shell,v2:` and `exec:` services.
+import { CLOSE_STDIN, encode, EXIT, STDERR, STDIN, STDOUT } from '../../../../taps/adb/shell-packets.ts';
 import type { Io, Machine, Write } from '../shell/command.ts';
 import { Shell } from '../shell/shell.ts';
 import { ByteReader } from './byte-reader.ts';
 import type { Service, Stream } from './daemon.ts';
 
-/** The kinds of packet in version 2 of the shell protocol. */
-const PACKET = { stdin: 0, stdout: 1, stderr: 2, exit: 3, closeStdin: 4 };
 const MAX_PACKET = 32 << 10;
 
 export function shellService(name: string, machine: Machine): Service | undefined {
@@ -20,21 +19,18 @@ export function shellService(name: string, machine: Machine): Service | undefine
       return (data) => stream.write(packets ? packetsOf(id, Buffer.from(data)) : Buffer.from(data));
     };
     const stdin = packets ? unpacked(stream) : stream.input;
-    const plain = { stdin, out: writer(PACKET.stdout), err: writer(PACKET.stderr) };
+    const plain = { stdin, out: writer(STDOUT), err: writer(STDERR) };
     const io = terminal ? onTerminal(plain) : plain;
     const shell = new Shell(machine, stream.signal, io.out);
     const code = await (script ? shell.runScript(script, io) : shell.runInput(io, terminal));
-    if (packets) await stream.write(packetsOf(PACKET.exit, Buffer.of(code)));
+    if (packets) await stream.write(packetsOf(EXIT, Buffer.of(code)));
   };
 }
 
 function packetsOf(id: number, data: Buffer): Buffer {
   const pieces: Buffer[] = [];
   for (let start = 0; start < data.length; start += MAX_PACKET) {
-    const piece = data.subarray(start, start + MAX_PACKET);
-    const header = Buffer.alloc(5, id);
-    header.writeUInt32LE(piece.length, 1);
-    pieces.push(header, piece);
+    pieces.push(encode({ id, data: data.subarray(start, start + MAX_PACKET) }, true));
   }
   return Buffer.concat(pieces);
 }
@@ -42,9 +38,9 @@ function packetsOf(id: number, data: Buffer): Buffer {
 function unpacked({ input }: Stream): ByteReader {
   const stdin = new ByteReader();
   void (async () => {
-    for (let header; (header = await input.exactly(5)) && header[0] !== PACKET.closeStdin;) {
+    for (let header; (header = await input.exactly(5)) && header[0] !== CLOSE_STDIN;) {
       const data = await input.exactly(header.readUInt32LE(1));
-      if (data && header[0] === PACKET.stdin) stdin.push(data);
+      if (data && header[0] === STDIN) stdin.push(data);
     }
     stdin.end();
   })();

@@ -66,7 +66,7 @@ async function start({ device, out, err }: Call, args: string[]): Promise<string
 /** Those of ADB Keyboard. Nothing listens for any other. */
 async function broadcast(device: Device, { action, extras }: Intent): Promise<void> {
   const numbers = (name: string): number[] => extras.get(name)?.split(',').map(Number).filter(Number.isInteger) ?? [];
-  switch (action) {
+  switch (action ?? '') {
     case 'ADB_INPUT_TEXT':
       return device.commit(extras.get('msg') ?? '');
     case 'ADB_INPUT_B64':

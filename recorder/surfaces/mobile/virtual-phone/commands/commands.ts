@@ -8,7 +8,7 @@ import { getprop } from './properties.ts';
 import { screencap } from './screencap.ts';
 import { screenrecord } from './screenrecord.ts';
 import { ime, settings, svc, wm } from './settings.ts';
-import { base64, echo, grep, headOrTail, sleep, wc } from './text-tools.ts';
+import { base64, echo, grep, headOrTail, seq, sleep, wc } from './text-tools.ts';
 import { uiautomator } from './uiautomator.ts';
 
 const SERVICES = new Map<string, Command>(
@@ -26,7 +26,7 @@ function cmd(call: Call): ReturnType<Command> {
 export const COMMANDS = new Map<string, Command>(
   Object.entries({
     ...{ am, cmd, dumpsys, getprop, ime, input, monkey, pm, screencap, screenrecord, settings, svc, uiautomator, wm },
-    ...{ base64, cat, echo, grep, ls, mkdir, rm, sleep, test, touch, wc },
+    ...{ base64, cat, echo, grep, ls, mkdir, rm, seq, sleep, test, touch, wc },
     '[': test,
     cp: (call) => copy('cp', call),
     mv: (call) => copy('mv', call),
@@ -35,6 +35,7 @@ export const COMMANDS = new Map<string, Command>(
     egrep: (call) => grep({ ...call, args: ['-E', ...call.args] }),
     pwd: ({ resolve }) => `${resolve('.')}\n`,
     whoami: () => 'shell\n',
+    ':': () => 0,
     true: () => 0,
     false: () => 1,
   } satisfies Record<string, Command>),

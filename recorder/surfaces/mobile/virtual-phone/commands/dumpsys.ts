@@ -17,6 +17,8 @@ const WINDOW_TYPES = {
   navigation: 'NAVIGATION_BAR',
 };
 
+const INSETS = { status: 'ITYPE_STATUS_BAR', navigation: 'ITYPE_NAVIGATION_BAR', keyboard: 'ITYPE_IME' };
+
 const REPORTS = new Map<string, Report>(
   Object.entries({
     activity: activityReport,
@@ -95,6 +97,10 @@ function windowReport(device: Device, topic: string | undefined): string[] {
       `    init=${SIZE.width}x${SIZE.height} ${DPI}dpi cur=${width}x${height} app=${width}x${height}`,
       `    mRotation=${rotation} mDeferredRotationPauseCount=0`,
       `    mCurrentRotation=ROTATION_${rotation * 90}`,
+      ...Object.entries(INSETS).map(([name, type]) => {
+        const box = windows.find((window) => window.name === name)?.box;
+        return `        InsetsSource type=${type} frame=${box ? shortBounds(box) : '[0,0][0,0]'} visible=${box !== undefined}`;
+      }),
     ],
     windows: [
       'WINDOW MANAGER WINDOWS (dumpsys window windows)',

@@ -11,6 +11,7 @@ const CLASSES: Record<string, string> = {
   upper: 'A-Z',
   lower: 'a-z',
 };
+const MAX_SEQUENCE = 100_000;
 const MAX_SLEEP_MS = 2 ** 31 - 1;
 
 async function inputOf({ files, resolve, stdin }: Call, names: string[]): Promise<Buffer> {
@@ -28,6 +29,14 @@ export function echo({ args }: Call): string {
   const text = count === -1 ? '' : args.slice(count).join(' ');
   const read = flags.includes('E') ? text : text.replace(/\\(.)/g, (whole, sign: string) => ESCAPES[sign] ?? whole);
   return flags.includes('n') ? read : `${read}\n`;
+}
+
+export function seq({ args }: Call): string {
+  const [last = NaN, step = 1, first = 1] = (args.length === 2 ? [args[0], 1, args[1]] : args).map(Number).reverse();
+  const length = Math.floor((last - first) / step) + 1;
+  if (!(length <= MAX_SEQUENCE))
+    throw new CommandFailure(`seq: expected [FIRST [STEP]] LAST, of at most ${MAX_SEQUENCE} numbers`);
+  return lines(Array.from({ length }, (_, index) => String(first + index * step)));
 }
 
 export async function sleep({ args: [written = ''], signal }: Call): Promise<number> {

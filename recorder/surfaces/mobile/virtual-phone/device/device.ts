@@ -1,6 +1,6 @@
 import { APPS, type AppListing } from '../../../../../tasks/phone/apps.ts';
 import { defaultSettings, isOn, withSetting, type Namespace } from '../../../../../tasks/phone/system-settings.ts';
-import { LAUNCHER, SITE, type Request, type Status, type View } from '../page/protocol.ts';
+import { LAUNCHER, MAX_DIALOGS, SITE, type Request, type Status, type View } from '../page/protocol.ts';
 import { Finger } from './finger.ts';
 import { joinFrames } from './hierarchy.ts';
 import { pressKeys, typeKeys } from './keys.ts';
@@ -72,7 +72,7 @@ export class Device {
   stop(app: AppListing, wipe = false): Promise<void> {
     return this.act(async () => {
       const { main } = this.screen;
-      if (app === SITE) await this.dismissDialogs();
+      if (app === SITE) await this.dismissDialogs().then(() => main.probe('endSession'));
       await main.system(wipe ? 'clear' : 'stop', app.id);
       if (!wipe || app !== SITE || !this.siteUrl) return;
       const { origin } = new URL(this.siteUrl);
@@ -207,7 +207,7 @@ export class Device {
   private async dismissDialogs(): Promise<boolean> {
     const { main } = this.screen;
     let round = 0;
-    for (; main.dialog && round < MAX_ROUNDS; round++) {
+    for (; main.dialog && round <= MAX_DIALOGS; round++) {
       await this.answerDialog(false);
       await main.drawn();
     }

@@ -6,11 +6,11 @@ import type { Tab } from './tab.ts';
 const LONG_PRESS_MS = 400;
 /** Chromium takes a finger that stays within this many device pixels for one that rests. */
 const SLOP = 16 * DENSITY;
-/** By now Chromium's own long press has come too. */
-const HOLD_MS = 1100;
 const MOVES = 8;
-/** Longer than a double tap's gap, and than Chromium remembers a finger's speed. */
-const PAUSE_S = 0.5;
+/** Longer than a double tap's gap. */
+const BETWEEN_TOUCHES_S = 0.5;
+/** Longer than Chromium remembers a finger's speed. */
+const BETWEEN_MOVES_S = 0.2;
 
 interface Swipe {
   from: Point;
@@ -31,7 +31,7 @@ export class Finger {
   /** The tab that it is down on, and where. */
   private contact: { tab: Tab; point: Point; moved: boolean } | undefined;
 
-  /** Both halves are sent at once, so that no delay can make a long press of it. */
+  /** Both halves are sent at once, so that no delay can make a page take it for a long press. */
   async tap(tab: Tab, point: Point): Promise<void> {
     await Promise.all([this.down(tab, point), this.up()]);
   }
@@ -44,11 +44,12 @@ export class Finger {
     if (rests && !holdFirst && ms < LONG_PRESS_MS) return this.tap(tab, from);
     const along = (part: number): Point => ({ x: from.x + (to.x - from.x) * part, y: from.y + (to.y - from.y) * part });
     const down = this.down(tab, from);
-    if (rests || holdFirst) await down.then(() => wait(Math.max(HOLD_MS, rests ? ms : 0)));
+    if (rests || holdFirst) await down.then(() => wait(LONG_PRESS_MS)).then(() => tab.probe('longPress'));
+    if (rests) return wait(ms - LONG_PRESS_MS).then(() => this.up());
     const start = performance.now();
     // The first move leaves the resting area, and follows the touch at once, for the same reason as in a tap.
     const first = Math.min(1, Math.max(1 / MOVES, (SLOP + 1) / distance));
-    for (let move = 0; move < MOVES && !rests; move++) {
+    for (let move = 0; move < MOVES; move++) {
       await Promise.all([down, this.move(along(first + ((1 - first) * move) / (MOVES - 1)))]);
       await wait(start + (ms * (move + 1)) / MOVES - performance.now());
     }
@@ -58,18 +59,18 @@ export class Finger {
   async down(tab: Tab, point: Point): Promise<void> {
     const lifted = this.cancel();
     this.contact = { tab, point, moved: false };
-    await Promise.all([lifted, this.send('touchStart', PAUSE_S)]);
+    await Promise.all([lifted, this.send('touchStart', BETWEEN_TOUCHES_S)]);
   }
 
   async move(point: Point): Promise<void> {
     const { contact } = this;
     if (!contact || (contact.point.x === point.x && contact.point.y === point.y)) return;
     Object.assign(contact, { point, moved: true });
-    await this.send('touchMove', PAUSE_S);
+    await this.send('touchMove', BETWEEN_MOVES_S);
   }
 
   up(): Promise<void> {
-    return this.send('touchEnd', this.contact?.moved ? PAUSE_S : 0.01);
+    return this.send('touchEnd', this.contact?.moved ? BETWEEN_MOVES_S : 0.01);
   }
 
   cancel(): Promise<void> {

@@ -10,8 +10,6 @@ const ANSWER_PATIENCE_MS = 60_000;
 const LOAD_PATIENCE_MS = 30_000;
 const BACK_PATIENCE_MS = 10_000;
 const ORIENTATIONS = ['portraitPrimary', 'landscapePrimary', 'portraitSecondary', 'landscapeSecondary'] as const;
-/** A web view has one window, so what would open another takes its place. */
-const ONE_WINDOW = `if (window !== top) window.open = (url) => (url && location.assign(url), null);`;
 
 type Answer<F> = F extends (...args: never[]) => infer Result ? Awaited<Result> : never;
 
@@ -71,15 +69,15 @@ export class Tab {
     const { sessionId } = await pipe.root.send('Target.attachToTarget', { targetId, flatten: true });
     const tab = new Tab(pipe.session(sessionId), targetId, listener);
     const { session } = tab;
-    const probe = fs.readFileSync(inPackage('dist/phone/probe.js'), 'utf8');
+    const script = (name: string): string => fs.readFileSync(inPackage('dist/phone', `${name}.js`), 'utf8');
     const userAgent = `Mozilla/5.0 (Linux; Android ${ANDROID.release}; ${ANDROID.model}; wv) AppleWebKit/537.36 (KHTML, like Gecko) Version/4.0 Chrome/${version} Mobile Safari/537.36`;
     await Promise.all([
       session.send('Inspector.enable'),
       session.send('Page.enable', {}),
       session.send('Runtime.enable'),
       session.send('Runtime.addBinding', { name: PROBE_BINDING, executionContextName: PROBE_WORLD }),
-      session.send('Page.addScriptToEvaluateOnNewDocument', { source: probe, worldName: PROBE_WORLD }),
-      session.send('Page.addScriptToEvaluateOnNewDocument', { source: ONE_WINDOW }),
+      session.send('Page.addScriptToEvaluateOnNewDocument', { source: script('probe'), worldName: PROBE_WORLD }),
+      session.send('Page.addScriptToEvaluateOnNewDocument', { source: script('app-globals') }),
       session.send('Page.setInterceptFileChooserDialog', { enabled: true }),
       session.send('Emulation.setUserAgentOverride', { userAgent, platform: 'Linux armv81' }),
       session.send('Emulation.setTouchEmulationEnabled', { enabled: true, maxTouchPoints: 5 }),
@@ -141,7 +139,7 @@ export class Tab {
         return undefined;
       }),
     );
-    return (await Promise.all(answers)).filter((answer) => answer !== undefined);
+    return (await Promise.all(answers)).flatMap((answer) => (answer === undefined ? [] : [answer]));
   }
 
   /** Resolves once the page has handled all input so far, loaded what that led to, and drawn it. */

@@ -1,4 +1,13 @@
-import { ArrowBigUp, ArrowRightToLine, Check, CornerDownLeft, Delete, Search, SendHorizontal } from 'lucide-react';
+import {
+  ArrowBigUp,
+  ArrowRightToLine,
+  Check,
+  CornerDownLeft,
+  Delete,
+  Search,
+  SendHorizontal,
+  Space,
+} from 'lucide-react';
 import { createElement, useState, type ReactNode } from 'react';
 import type { Field } from './protocol.ts';
 import { keepFocus, SoftKey } from './soft-key.tsx';
@@ -27,7 +36,11 @@ export function Keyboard({ field, bare }: { field: Field; bare: boolean }): Reac
         {text}
       </SoftKey>
     ));
-  const space = <SoftKey label="Space" className="space" onPress={() => type(' ')} />;
+  const space = (
+    <SoftKey label="Space" className="space" onPress={() => type(' ')}>
+      {field.layout === 'digits' && <Space size={20} />}
+    </SoftKey>
+  );
   const erase = (
     <SoftKey label="Delete" className="function" onPress={() => request({ kind: 'key', key: 'Backspace' })}>
       <Delete size={21} />

@@ -3,7 +3,7 @@ import { focusedElement } from '../../../web/page/composed-tree.ts';
 import { isEditable } from '../../../web/page/elements.ts';
 import { PROBE_BINDING, PROBE_GLOBAL, type Field, type ProbeApi } from './protocol.ts';
 import { documentViews, placeAmong } from './views.ts';
-import { chooseOption, keepInFrame, takeChoices } from './web-view.ts';
+import { chooseOption, keepInFrame, longPress, takeChoices } from './web-view.ts';
 
 const MAX_SCROLLING_FRAMES = 60;
 const ACTIONS: Record<string, Field['action']> = { search: 'Search', send: 'Send', next: 'Next' };
@@ -39,6 +39,8 @@ const api: ProbeApi = {
     return { field, choices: takeChoices() };
   },
   choose: chooseOption,
+  longPress,
+  endSession: () => sessionStorage.clear(),
   async drawn() {
     await new Promise(requestAnimationFrame);
     for (let frames = 0; frames === 0 || (scrolled && frames < MAX_SCROLLING_FRAMES); frames++) {

@@ -9,6 +9,9 @@ export const PROBE_BINDING = 'phoneFocusMoved';
 export const SYSTEM_GLOBAL = 'phoneSystem';
 export const PROBE_GLOBAL = 'phoneProbe';
 
+/** How many dialogs a served page's script may open without once returning. */
+export const MAX_DIALOGS = 20;
+
 export const LAUNCHER: AppListing = {
   id: 'launcher',
   label: 'Launcher',
@@ -110,6 +113,10 @@ export interface ProbeApi {
   views(): { path: number[]; views: View[] };
   attention(): { field?: Field; choices?: Choices };
   choose(index: number): void;
+  /** Makes a long press of the touch that is down. */
+  longPress(): void;
+  /** Forgets what would not outlive the app's process. */
+  endSession(): void;
   /** Resolves once what has happened so far is drawn, and scrolling has stopped. */
   drawn(): Promise<void>;
 }

@@ -45,10 +45,8 @@ function panFor(field: Field | undefined): number {
   const keyboard = windows().find(({ name }) => name === 'keyboard');
   if (!field || !keyboard || store.dialog) return 0;
   if (field.depth > 1) return store.pan;
-  const frameTop = document.querySelector('iframe')?.getBoundingClientRect().top ?? 0;
-  const bottom = field.depth === 1 ? frameTop + field.bottom : document.activeElement?.getBoundingClientRect().bottom;
-  const shown = Math.min(bottom ?? 0, field.depth === 1 ? Infinity : field.bottom);
-  const covered = Math.ceil(shown - keyboard.box.y);
+  const frameTop = field.depth === 1 ? (document.querySelector('iframe')?.getBoundingClientRect().top ?? 0) : 0;
+  const covered = Math.ceil(frameTop + field.bottom - keyboard.box.y);
   return covered > 0 ? Math.min(store.pan + covered + FIELD_MARGIN, keyboard.box.height) : store.pan;
 }
 

@@ -123,6 +123,6 @@ function frameView(element: HTMLIFrameElement): View {
   return { className: 'android.widget.FrameLayout', box, frame, clips: true, children: [] };
 }
 
-export function exactBox({ x, y, width, height }: DOMRect): Box {
+function exactBox({ x, y, width, height }: DOMRect): Box {
   return { x, y, width, height };
 }

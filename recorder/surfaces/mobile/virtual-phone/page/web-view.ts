@@ -8,6 +8,7 @@ const STYLE = `@layer phone {
 
 let select: HTMLSelectElement | undefined;
 let offered = false;
+let touch: { point: Touch; held: boolean } | undefined;
 
 export function keepInFrame(): void {
   const sheet = new CSSStyleSheet();
@@ -16,6 +17,8 @@ export function keepInFrame(): void {
   addEventListener('click', retarget, true);
   addEventListener('submit', retarget, true);
   addEventListener('mousedown', offerChoices);
+  addEventListener('touchstart', ({ touches: [point] }) => (touch = point && { point, held: false }), true);
+  for (const type of ['touchend', 'touchcancel']) addEventListener(type, onLift, true);
   // Chromium ignores the attribute in a frame of another origin.
   addEventListener('DOMContentLoaded', () => document.querySelector<HTMLElement>('[autofocus]')?.focus());
 }
@@ -54,4 +57,18 @@ export function chooseOption(index: number): void {
   if (!list || index < 0 || index === list.selectedIndex) return;
   list.selectedIndex = index;
   for (const type of ['input', 'change']) list.dispatchEvent(new Event(type, { bubbles: true }));
+}
+
+/** Chromium makes none of a touch that is sent to it, however long. A page hears one as `contextmenu`, with no click. */
+export function longPress(): void {
+  if (!touch) return;
+  touch.held = true;
+  const { target, clientX, clientY } = touch.point;
+  const spread = { bubbles: true, cancelable: true, composed: true };
+  target.dispatchEvent(new PointerEvent('contextmenu', { ...spread, clientX, clientY, pointerType: 'touch' }));
+}
+
+function onLift(event: Event): void {
+  if (touch?.held && event.cancelable) event.preventDefault();
+  touch = undefined;
 }

@@ -1,13 +1,14 @@
 import { posix } from 'node:path';
+import { setImmediate as yieldTurn } from 'node:timers/promises';
+import { parse, type AndOr, type Command, type PipelineNode, type Statement } from 'unbash';
 import { messageOf } from '../../../../../core/errors.ts';
 import { ByteReader } from '../adb/byte-reader.ts';
-import { CommandFailure, type Io, type Machine, type Write } from './command.ts';
-import { expandWhole, expandWord, type Surroundings } from './expand.ts';
+import { CommandFailure, notSimulated, type Io, type Machine, type Write } from './command.ts';
+import { expandWhole, expandWord } from './expand.ts';
 import { FileError } from './files.ts';
-import { parseScript, ShellSyntaxError, type Job, type Redirection, type Script, type Step } from './parse.ts';
+import { collect, create, redirect, type Places } from './streams.ts';
 
 const NAME = '/system/bin/sh';
-const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 const MAX_DEPTH = 32;
 
 /** Runs scripts against the phone's own commands and files. Nothing in them reaches the host. */
@@ -19,7 +20,8 @@ export class Shell {
   private background: Promise<unknown>[] = [];
   private depth = 0;
   private status = 0;
-  private exited = false;
+  /** Set by the command of that name, until what it leaves has ended. */
+  private leaving: 'exit' | 'break' | 'continue' | undefined;
 
   constructor(machine: Machine, signal: AbortSignal, terminal: Write) {
     this.machine = machine;
@@ -29,7 +31,7 @@ export class Shell {
 
   /** Resolves to the exit code. */
   async runScript(source: string, io: Io): Promise<number> {
-    await this.runSource(source, io, true);
+    await this.runSource(source, io);
     await Promise.all(this.background);
     return this.status;
   }
@@ -37,154 +39,191 @@ export class Shell {
   /** Runs each command on stdin as soon as it is whole. */
   async runInput(io: Io, prompts: boolean): Promise<number> {
     let source = '';
-    while (!this.exited) {
+    while (this.leaving !== 'exit') {
+      this.leaving = undefined;
       if (prompts) await io.out(source ? '> ' : `virtual_phone:${this.resolve('.')} $ `);
       const line = await io.stdin.line();
       if (!line) break;
       source += line.toString();
-      if (await this.runSource(source, io, false)) source = '';
+      if (wantsMore(source)) continue;
+      await this.runSource(source, io);
+      source = '';
     }
     return this.runScript(source, io);
   }
 
-  /** False if it needs more lines. */
-  private async runSource(source: string, io: Io, whole: boolean): Promise<boolean> {
-    try {
-      await this.run(parseScript(source), io);
-    } catch (error) {
-      if (!(error instanceof ShellSyntaxError)) throw error;
-      if (error.incomplete && !whole) return false;
-      await io.err(`${NAME}: ${error.message}\n`);
-      this.status = 1;
-    }
-    return true;
+  private async runSource(source: string, io: Io): Promise<void> {
+    const script = parse(source);
+    const problem = script.errors?.[0]?.message.replace(/^unterminated \w+ quote$/, 'no closing quote');
+    if (problem === undefined) return void (await this.runList(script, io));
+    await io.err(`${NAME}: syntax error: ${problem.replace('token ', '')}\n`);
+    this.status = 1;
   }
 
-  private async run(script: Script, io: Io): Promise<number> {
-    for (const job of script) {
-      if (!job.background) await this.runJob(job, io);
-      else this.background.push(this.fork().runJob(job, { ...io, stdin: ByteReader.of(Buffer.alloc(0)) }));
+  private async runList({ commands }: { commands: readonly Statement[] }, io: Io): Promise<number> {
+    for (const { command, background } of commands) {
+      if (background) this.background.push(this.fork().run(command, { ...io, stdin: ByteReader.of('') }));
+      else await this.run(command, io);
     }
     return this.status;
   }
 
-  private async runJob({ pipelines }: Job, io: Io): Promise<void> {
-    for (const { after, steps } of pipelines) {
-      if (this.exited || this.signal.aborted) return;
-      if (after && (after === '&&') !== (this.status === 0)) continue;
-      let { stdin } = io;
-      for (const step of steps.slice(0, -1)) {
-        const piped = await collect((out) => this.fork().runStep(step, { ...io, stdin, out }));
-        stdin = ByteReader.of(piped);
-      }
-      for (const last of steps.slice(-1)) this.status = await this.runStep(last, { ...io, stdin });
-    }
+  private get stopped(): boolean {
+    return this.leaving !== undefined || this.signal.aborted;
   }
 
   private fork(): Shell {
     const child = new Shell(this.machine, this.signal, this.terminal);
-    child.variables = new Map(this.variables);
-    child.background = this.background;
-    child.status = this.status;
-    child.depth = this.depth + 1;
-    return child;
+    const { background, status, depth } = this;
+    return Object.assign(child, { variables: new Map(this.variables), background, status, depth: depth + 1 });
   }
 
-  private async runStep({ words, group, redirections }: Step, outer: Io): Promise<number> {
-    const surroundings: Surroundings = {
-      variable: (name) => (name === '?' ? String(this.status) : (this.variables.get(name) ?? '')),
-      outputOf: async (script) => String(await collect((out) => this.fork().run(script, { ...outer, out }))),
-      namesIn: (folder) => this.machine.files.namesIn(this.resolve(folder)),
-    };
+  private async run(node: PipelineNode | AndOr, outer: Io): Promise<number> {
+    // An endless loop must not hold up the lab.
+    await yieldTurn();
+    if (this.stopped) return this.status;
     const io = { ...outer };
-    const argv: string[] = [];
-    let failing = NAME;
     try {
-      for (const word of words) {
-        const assigns = argv.length === 0 && word[0] && 'text' in word[0] && ASSIGNMENT.test(word[0].text);
-        if (assigns) this.assign(await expandWhole(word, surroundings));
-        else argv.push(...(await expandWord(word, surroundings)));
-      }
-      for (const each of redirections) this.redirect(io, each, await expandWhole(each.target, surroundings));
-      failing = argv[0] ?? NAME;
-      return await (group ? this.fork().run(group, io) : this.execute(argv, io));
+      for (const each of 'redirects' in node ? node.redirects : []) await redirect(io, each, this.places(outer));
+      this.status = await this.evaluate(node, io);
     } catch (error) {
       const own = error instanceof CommandFailure;
+      this.status = own ? error.code : 1;
       // Its stderr may be a file on a full disk.
-      await io.err(own ? `${error.message}\n` : `${failing}: ${messageOf(error)}\n`).catch(() => {});
-      return own ? error.code : 1;
+      await io.err(own ? `${error.message}\n` : `${NAME}: ${messageOf(error)}\n`).catch(() => {});
+    }
+    return this.status;
+  }
+
+  private async evaluate(node: PipelineNode | AndOr, io: Io): Promise<number> {
+    switch (node.type) {
+      case 'Command':
+        return this.execute(await this.argumentsOf(node, io), io);
+      case 'AndOr':
+        for (const [index, command] of node.commands.entries()) {
+          if (index === 0 || (node.operators[index - 1] === '&&') === (this.status === 0)) await this.run(command, io);
+        }
+        return this.status;
+      case 'Pipeline': {
+        // One after the other, since each command here ends by itself.
+        let { stdin } = io;
+        for (const step of node.commands.slice(0, -1)) {
+          stdin = ByteReader.of(await collect((out) => this.fork().run(step, { ...io, stdin, out })));
+        }
+        for (const last of node.commands.slice(-1)) await this.run(last, { ...io, stdin });
+        return node.prefixes.some(({ type }) => type === 'Negation') ? Number(!this.status) : this.status;
+      }
+      case 'Redirected':
+        return this.run(node.command, io);
+      case 'Subshell':
+        return this.fork().runList(node.body, io);
+      case 'BraceGroup':
+        return this.runList(node.body, io);
+      case 'If':
+        for (const { clause, then } of [node, ...node.elif]) {
+          if ((await this.runList(clause, io)) === 0 || this.stopped) return this.runList(then, io);
+        }
+        return node.else ? this.runList(node.else, io) : 0;
+      case 'For': {
+        const values: string[] = [];
+        for (const word of node.wordlist ?? []) values.push(...(await expandWord(word, this.places(io))));
+        return this.loop(
+          node.body,
+          io,
+          () => values.length > 0 && !!this.variables.set(node.name.value, values.shift() ?? ''),
+        );
+      }
+      case 'While':
+        return this.loop(
+          node.body,
+          io,
+          async () => ((await this.runList(node.clause, io)) === 0) === (node.kind === 'while'),
+        );
+      default:
+        throw notSimulated(`${NAME}: ${node.type}`);
     }
   }
 
-  private redirect(io: Io, { from, operator }: Redirection, target: string): void {
-    if (operator === '<') {
-      io.stdin = ByteReader.of(
-        target === '/dev/null' ? Buffer.alloc(0) : this.machine.files.read(this.resolve(target)),
-      );
-      return;
+  private async loop(
+    body: { commands: readonly Statement[] },
+    io: Io,
+    goesOn: () => Promise<boolean> | boolean,
+  ): Promise<number> {
+    let status = 0;
+    while (!this.stopped && (await goesOn())) {
+      status = await this.runList(body, io);
+      if (this.leaving === 'continue') this.leaving = undefined;
     }
-    const copied = operator === '>&' ? { 1: io.out, 2: io.err }[target] : undefined;
-    const write = copied ?? this.create(target, io, operator === '>>');
-    if (from !== 2) io.out = write;
-    if (from !== 1) io.err = write;
+    if (this.leaving === 'break') this.leaving = undefined;
+    return status;
   }
 
-  private create(name: string, io: Io, keep = false): Write {
+  /** Assignments take effect on the way. */
+  private async argumentsOf({ prefix, name, args }: Command, io: Io): Promise<string[]> {
+    const argv: string[] = [];
+    for (const each of [...prefix, ...(name ? [name] : []), ...args]) {
+      if (each.type === 'Word') argv.push(...(await expandWord(each, this.places(io))));
+      else if (each.type === 'Assignment' && each.value.type === 'Word') {
+        this.variables.set(each.name, await expandWhole(each.value, this.places(io)));
+      }
+    }
+    return argv;
+  }
+
+  private places(io: Io): Places {
     const { files } = this.machine;
-    const path = this.resolve(name);
-    if (path === '/dev/null') return () => Promise.resolve();
-    if (path === '/dev/tty') return this.terminal;
-    if (path === '/dev/stdout' || path === '/proc/self/fd/1') return io.out;
-    if (path === '/dev/stderr') return io.err;
-    if (!keep || !files.find(path)?.content) files.write(path, Buffer.alloc(0));
-    return (data) => new Promise((resolve) => resolve(files.append(path, Buffer.from(data))));
+    return {
+      files,
+      terminal: this.terminal,
+      resolve: (path) => this.resolve(path),
+      variable: (name) => (name === '?' ? String(this.status) : (this.variables.get(name) ?? '')),
+      outputOf: async (source) => String(await collect((out) => this.fork().runSource(source, { ...io, out }))),
+      namesIn: (folder) => files.namesIn(this.resolve(folder)),
+    };
   }
 
   private resolve(path: string): string {
     return posix.resolve('/', this.variables.get('PWD') ?? '/', path);
   }
 
-  private assign(assignment: string): void {
-    const [, name, value = ''] = ASSIGNMENT.exec(assignment) ?? [];
-    if (name) this.variables.set(name, value);
-  }
-
   private async execute([program, ...args]: string[], io: Io): Promise<number> {
     if (program === undefined) return 0;
     const name = program.replace(/^(\/system)?\/bin\//, '');
-    const builtIn = await this.executeBuiltIn(name, args, io);
-    if (builtIn !== undefined) return builtIn;
     const command = this.machine.commands.get(name);
-    if (!command) throw new CommandFailure(`${NAME}: ${program}: inaccessible or not found`, 127);
-    const result = await command({
-      ...this.machine,
-      ...io,
-      args,
-      signal: this.signal,
-      resolve: (path) => this.resolve(path),
-      create: (path) => this.create(path, io),
-    });
-    if (typeof result === 'number') return result;
-    await io.out(result);
-    return 0;
+    if (!command) return this.executeBuiltIn(name, args, io);
+    try {
+      const result = await command({
+        ...this.machine,
+        ...io,
+        args,
+        signal: this.signal,
+        resolve: (path) => this.resolve(path),
+        create: (path) => create(path, io, this.places(io)),
+      });
+      return typeof result === 'number' ? result : await io.out(result).then(() => 0);
+    } catch (error) {
+      throw error instanceof CommandFailure ? error : new CommandFailure(`${name}: ${messageOf(error)}`);
+    }
   }
 
   /** The commands that act on the shell itself. */
-  private async executeBuiltIn(name: string, args: string[], io: Io): Promise<number | undefined> {
+  private async executeBuiltIn(name: string, args: string[], io: Io): Promise<number> {
     const [first, second = ''] = args;
     switch (name) {
       case 'exit':
-        this.exited = true;
+        this.leaving = name;
         return first === undefined ? this.status : Number(first) & 0xff;
+      case 'break':
+      case 'continue':
+        this.leaving = name;
+        return 0;
       case 'exec':
-        this.exited = args.length > 0;
-        return this.execute(args, io);
+        return this.execute(args, io).finally(() => (this.leaving = first === undefined ? undefined : 'exit'));
       case 'export':
-        for (const arg of args) this.assign(arg);
         return 0;
       case 'cd': {
         const folder = this.resolve(first ?? '/');
-        if (!this.machine.files.isFolder(folder)) throw new FileError(folder, 'No such file or directory');
+        if (!this.machine.files.isFolder(folder)) throw new FileError(`cd: ${folder}`, 'No such file or directory');
         this.variables.set('PWD', folder);
         return 0;
       }
@@ -193,18 +232,20 @@ export class Shell {
         return 0;
       case 'sh': {
         if (this.depth >= MAX_DEPTH) throw new Error('too many nested shells');
-        const child = Object.assign(this.fork(), { background: [] });
-        if (first === undefined) return child.runInput(io, false);
+        const child = this.fork();
+        child.background = [];
+        if (first === undefined || first === '-') return child.runInput(io, false);
         return child.runScript(first === '-c' ? second : String(this.machine.files.read(this.resolve(first))), io);
       }
       default:
-        return undefined;
+        throw new CommandFailure(`${NAME}: ${name}: inaccessible or not found`, 127);
     }
   }
 }
 
-async function collect(work: (out: Write) => Promise<unknown>): Promise<Buffer> {
-  const pieces: Buffer[] = [];
-  await work((data) => Promise.resolve(void pieces.push(Buffer.from(data))));
-  return Buffer.concat(pieces);
+/** Whether it stops in the middle of a quote, a loop or the like. */
+function wantsMore(source: string): boolean {
+  const [error] = parse(source).errors ?? [];
+  if (!error) return /(?<!\\)(\\\\)*\\\n$/.test(source);
+  return error.message.startsWith('unterminated') || error.pos >= source.length;
 }
