@@ -56,7 +56,7 @@ export async function openDesktop(options: DesktopOptions): Promise<DesktopSurfa
   const settle = async (quietMs: number, stop: AbortSignal): Promise<void> => {
     await desktop.catchUp();
     await watcher.refresh();
-    await until(() => sink.now() - watcher.lastActivity >= quietMs, quietMs + RESTLESS_MS, stop);
+    await until(() => !watcher.busy && sink.now() - watcher.lastActivity >= quietMs, quietMs + RESTLESS_MS, stop);
     await watcher.refresh();
   };
   const reportTreeless = (): void => {

@@ -31,8 +31,9 @@ export class HitFinder {
   private readings: Reading[] = [];
   private reshapings: number[] = [];
   private inserts: { t: number; source: string; text: string }[] = [];
-  /** The time of the last input that may have moved the focus, and where text has gone since. */
-  private focus: { movedAt: number; typedInto?: Lineage } = { movedAt: -Infinity };
+  private refocusings: number[] = [];
+  /** The last input that may have moved the focus, and where text has gone since. A click or Tab nearly always does. */
+  private focus: { movedAt: number; likely: boolean; typedInto?: Lineage } = { movedAt: -Infinity, likely: false };
 
   constructor(layouts: LayoutLog, sink: Sink, workFolder: string) {
     this.layouts = layouts;
@@ -53,6 +54,7 @@ export class HitFinder {
   onSignal({ name, source, data }: Signal): void {
     const t = this.sink.now();
     if (RESHAPES.test(name)) this.reshapings.push(t);
+    else if (name === 'StateChanged:focused') this.refocusings.push(t);
     else if (name.startsWith('TextChanged:insert') && typeof data === 'string')
       this.inserts.push({ t, source, text: data });
   }
@@ -70,6 +72,7 @@ export class HitFinder {
     this.readings = this.readings.slice(-KEPT_READINGS);
     const since = this.readings[0]?.t ?? 0;
     this.reshapings = this.reshapings.filter((t) => t >= since);
+    this.refocusings = this.refocusings.filter((t) => t >= since);
     this.inserts = this.inserts.filter(({ t }) => t >= since);
   }
 
@@ -90,7 +93,7 @@ export class HitFinder {
     const after = this.readings.filter((reading) => reading.t > t);
     const found = 'x' in input ? this.under(input, pending, before, after) : this.focused(pending, before, after);
     if (input.kind === 'pointer' || (input.kind === 'key' && !input.text && !MODIFIER_KEYS.test(input.key))) {
-      this.focus = { movedAt: t };
+      this.focus = { movedAt: t, likely: input.kind === 'pointer' || input.key === 'Tab' };
     } else if (pending.takenBy) this.focus.typedInto = found;
     const target = found && found.length > 1 ? targetOf(found) : this.wholeWindow(window);
     this.sink.emit({ type: 'hit', t, input: id, target, window: window.id });
@@ -118,7 +121,10 @@ export class HitFinder {
     if (taker && taker[0].states?.includes('editable')) return taker;
     const menuOpen = this.layouts.at(t).menus.length > 0;
     const [was, came] = [before, after[0]].map((reading) => focusedElement(treeIn(reading), menuOpen));
-    return (before?.t ?? 0) > this.focus.movedAt ? (was ?? came) : (this.focus.typedInto ?? came ?? was);
+    const { movedAt, likely, typedInto } = this.focus;
+    const readAt = before?.t ?? 0;
+    const outdated = (likely && movedAt >= readAt) || this.refocusings.some((at) => at > readAt && at <= t);
+    return (movedAt >= readAt ? typedInto : undefined) ?? (outdated ? (came ?? was) : (was ?? came));
   }
 
   /** The working folder is left out of its name, since that differs from run to run. */

@@ -41,6 +41,11 @@ export class ScreenWatcher {
     this.parts = parts;
   }
 
+  /** Whether some input's element is yet to be found. */
+  get busy(): boolean {
+    return this.parts.hits.busy;
+  }
+
   onChange(t = this.parts.sink.now()): void {
     this.changedAt = Math.max(this.changedAt, t);
     this.schedule();
