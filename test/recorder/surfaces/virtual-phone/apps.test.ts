@@ -49,6 +49,9 @@ describe.skipIf(!hasAdb)("the virtual phone's apps", () => {
     await launch('messages');
     await rig.tap('Parcel Bot', 'Message');
     await rig.sh('input text Ring%stwice');
+    // The field rides on the keyboard, and the title stays in view.
+    expect((await rig.find('Message')).box).toEqual([24, 928, 584, 1024]);
+    expect((await rig.find('title')).text).toBe('Parcel Bot');
     await rig.tap('Home', 'Messages', 'Send');
     expect(await rig.texts()).toContain('Noted. The driver will see your message.');
     await rig.tap('Navigate up', 'New message');

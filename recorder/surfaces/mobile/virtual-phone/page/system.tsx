@@ -35,6 +35,8 @@ function followField(field: Field | undefined): boolean {
   const look = (): string => String([store.typing?.layout, store.typing?.action, store.pan]);
   const before = look();
   change(() => (store.typing = field?.calls || store.typing ? field : undefined));
+  // An app may make room for a keyboard that has just come up, so its field has to be measured again first.
+  if (store.typing && look() !== before) return true;
   const pan = panFor(store.typing);
   if (pan !== store.pan) change(() => (store.pan = pan));
   return look() !== before;
