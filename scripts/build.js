@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import * as esbuild from 'esbuild';
-import { markFresh } from './stamps.js';
+import { isFresh, markFresh } from './stamps.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 /** @type {esbuild.BuildOptions} */
@@ -16,8 +16,8 @@ const common = { absWorkingDir: root, bundle: true, logLevel: 'warning' };
  */
 const quietRrweb = {
   name: 'quiet-rrweb',
-  setup(build) {
-    build.onLoad({ filter: /[\\/]rrweb[\\/]dist[\\/]rrweb\.js$/ }, ({ path: file }) => {
+  setup(bundler) {
+    bundler.onLoad({ filter: /[\\/]rrweb[\\/]dist[\\/]rrweb\.js$/ }, ({ path: file }) => {
       const source = fs.readFileSync(file, 'utf8');
       const contents = source.replace(/("shadowRoot"),\s*"querySelector",\s*"querySelectorAll"/g, '$1');
       if (contents === source) throw new Error('rrweb has changed: see whether it still needs this plugin');
@@ -73,13 +73,18 @@ const parts = {
   },
 };
 
+/** @param {string[]} names */
+function build(names) {
+  return Promise.all(Object.entries(parts).flatMap(([name, part]) => (names.includes(name) ? part() : [])));
+}
+
 const wanted = process.argv.slice(2);
-if (wanted.length === 0) fs.rmSync(path.join(root, 'dist'), { recursive: true, force: true });
-await Promise.all(
-  Object.entries(parts)
-    .filter(([name]) => wanted.length === 0 || wanted.includes(name))
-    .map(([, build]) => build()),
-);
-if (wanted.length === 0) markFresh('build');
-// npm runs this at the end of every install.
-if (process.env.npm_lifecycle_event === 'prepare') markFresh('packages');
+// npm runs this at the end of every install, and for `npx faillab` in the checkout.
+const preparing = process.env.npm_lifecycle_event === 'prepare';
+if (wanted.length > 0) await build(wanted);
+else if (!preparing || !isFresh('build')) {
+  fs.rmSync(path.join(root, 'dist'), { recursive: true, force: true });
+  await build(Object.keys(parts));
+  markFresh('build');
+}
+if (preparing && process.env.npm_command !== 'exec') markFresh('packages');
