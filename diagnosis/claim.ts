@@ -1,7 +1,9 @@
 import { byTime, ofType, type RunEvent } from '../core/events.ts';
+import { textOf } from '../core/model.ts';
 import type { Recording } from '../core/recording.ts';
 import type { Claim } from '../core/run.ts';
 import { stepsOf, type Step } from '../core/steps.ts';
+import { newsIn } from './align/told.ts';
 import { intentsOf, type Intent } from './intent/intents.ts';
 import { isFields, type Fields } from '../core/json.ts';
 import { findJson, textField, valuesOf } from './intent/json.ts';
@@ -11,22 +13,25 @@ import { readSignOff } from './sign-off.ts';
 const FLAG_FIELDS = ['success', 'succeeded', 'successful', 'is_success', 'ok', 'task_complete', 'task_completed'];
 const STATUS_FIELDS = ['completed', 'status', 'outcome', 'goal_status', 'result'];
 const TEXT_FIELDS = ['text', 'message', 'summary', 'answer', 'question', 'reason', 'result', 'content', 'reasoning'];
+const NO_ANSWER =
+  /^\W*(error|waiting|pending|paused)\b|\bno (answer|reply|response|user|human|one)\b|\b(unavailable|not available|timed out)\b/i;
 const MAX_TEXT = 2000;
 const LAST_LINES = 5;
 
 /** How the agent signed off; null where it did not. */
-export function readClaim({ events }: Recording): Claim | null {
+export function readClaim(recording: Recording): Claim | null {
+  const { events } = recording;
   const posted = ofType(byTime(events), 'agent.claim').at(-1);
   if (posted) return claim(posted.success ? 'success' : 'failure', posted.text ?? '', posted.id);
   const steps = stepsOf(events);
-  const replied = fromSteps(steps);
+  const replied = fromSteps(steps, recording);
   if (replied) return replied;
   const printed = fromOutput(events);
   // Where a model did the talking, a program's last lines count only as an admission: "done" just means that it ended.
   return printed?.kind === 'failure' || !steps.some((step) => step.request) ? printed : null;
 }
 
-function fromSteps(steps: Step[]): Claim | null {
+function fromSteps(steps: Step[], recording: Recording): Claim | null {
   // Calls that ask for nothing, such as a judge's or a summary's, may follow the one that ended the task.
   const lastAsking = steps.findLast((step) => step.actions.length > 0 || intentsOf(step).length > 0);
   const intents = lastAsking ? intentsOf(lastAsking) : [];
@@ -35,10 +40,20 @@ function fromSteps(steps: Step[]): Claim | null {
 
   const last = steps.at(-1);
   const closing = last && last !== lastAsking ? fromReply(last) : null;
-  if (!signOff) return closing;
-  // A question that was answered, after which the agent finished, did not end the run.
-  const answered = closing?.kind === 'success' && readSignOff(closing.text) === 'success';
-  return answered ? closing : fromCall(signOff);
+  if (!signOff || !lastAsking) return closing;
+  // A question that was answered, or after which the agent finished anyway, did not end the run.
+  const wentOn =
+    closing && (wasAnswered(steps[lastAsking.number], recording) || readSignOff(closing.text) === 'success');
+  return wentOn ? closing : fromCall(signOff);
+}
+
+/** Whether the step after a question carries on the conversation, with an answer to it. */
+function wasAnswered(next: Step | undefined, recording: Recording): boolean {
+  const messages = (next?.request && recording.prompt(next.request)?.messages) ?? [];
+  if (!messages.some(({ role }) => role === 'assistant')) return false;
+  const parts = newsIn(messages)[0]?.parts ?? [];
+  const answer = textOf(parts).trim().slice(0, 200);
+  return answer !== '' && !NO_ANSWER.test(answer) && !parts.some((part) => part.type === 'tool-result' && part.isError);
 }
 
 function fromCall({ verb, name, args, event }: Intent): Claim {

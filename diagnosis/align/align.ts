@@ -76,7 +76,7 @@ function alignStep(
   screens: Screens,
 ): AlignedStep {
   const listed = elementListOf(seen);
-  const aimed = intentsOf(step).map((intent) => ({ ...intent, meant: meantBy(intent.aim, listed) }));
+  const aimed = intentsOf(step).map((intent) => ({ ...intent, meant: meantBy(intent, listed) }));
   const deliveries = deliver(
     aimed,
     step.actions,

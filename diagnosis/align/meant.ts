@@ -1,6 +1,6 @@
 import type { StepAction } from '../../core/steps.ts';
 import { contains, hasState, type Box, type Target } from '../../core/ui.ts';
-import type { Aim } from '../intent/intents.ts';
+import type { Aim, Intent } from '../intent/intents.ts';
 import type { Listed } from './element-list.ts';
 import { lineage, type ScreenNode } from './screens.ts';
 
@@ -13,9 +13,18 @@ export interface Meant {
   /** `names` is a description, such as "the blue Send button". */
   described?: boolean;
   among?: Listed['among'];
+  /** It is to be typed into, so only a field can be it. */
+  editable?: boolean;
 }
 
-export function meantBy({ ref, selector, words }: Aim, listed: (ref: string) => Listed | undefined): Meant | undefined {
+type Lookup = (ref: string) => Listed | undefined;
+
+export function meantBy({ aim, verb }: Intent, listed: Lookup): Meant | undefined {
+  const meant = fromAim(aim, listed);
+  return meant && { ...meant, editable: verb === 'type' };
+}
+
+function fromAim({ ref, selector, words }: Aim, listed: Lookup): Meant | undefined {
   const entry = ref === undefined ? undefined : listed(ref);
   if (entry) return { ref, ...entry };
   if (selector !== undefined) return fromSelector(selector.slice(0, 500));
@@ -43,15 +52,20 @@ function answersTo(element: { name: string }, name: string): boolean {
   return own !== '' && (own === wanted || (cutShort !== undefined && own.startsWith(cutShort)));
 }
 
-function mentions(text: string, name: string): boolean {
-  const spaced = (words: string): string => ` ${normal(words.replace(/[^\p{L}\p{N}]+/gu, ' '))} `;
+/** Scripts that put no space between words. */
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu;
+
+export function mentions(text: string, name: string): boolean {
+  const spaced = (words: string): string =>
+    ` ${normal(words.replace(/[^\p{L}\p{N}]+/gu, ' ').replace(UNSPACED, ' $& '))} `;
   return spaced(name).trim() !== '' && spaced(text).includes(spaced(name));
 }
 
 /** The nodes of a screen that the element may be. */
-export function locate({ id, names, described, among }: Meant, screen: ScreenNode[]): ScreenNode[] {
-  const byId = id === undefined ? [] : screen.filter((node) => node.id === id);
+export function locate({ id, names, described, among, editable }: Meant, whole: ScreenNode[]): ScreenNode[] {
+  const byId = id === undefined ? [] : whole.filter((node) => node.id === id);
   if (byId.length === 1) return byId;
+  const screen = editable ? whole.filter((node) => hasState(node, 'editable')) : whole;
   for (const name of names) {
     const named = screen.filter((node) => answersTo(node, name));
     const controls = named.filter((node) => hasState(node, 'interactive'));
@@ -79,6 +93,7 @@ export function reaches(action: StepAction, meant: Meant, screen: ScreenNode[] |
   const nodes = screen ? locate(meant, screen) : [];
   const namesake = meant.names.some((name) => answersTo(hit, name) || (meant.described && mentions(name, hit.name)));
   if (screen && nodes.length > 0) {
+    if (holdsWords(hit, meant, nodes)) return true;
     if (!namesake || nodes.every((node) => isBeside(action, hit, node)))
       return nodes.some((node) => isPartOf(action, hit, node, screen));
     // It has the right name, so it is wrong only if it is clearly another of several that share that name.
@@ -91,6 +106,13 @@ export function reaches(action: StepAction, meant: Meant, screen: ScreenNode[] |
     return true;
   // Names alone are trusted only for want of a tree: one that lacks the name shows that the agent has names of its own.
   return namesake || (!screen && meant.ref !== undefined && meant.names.length > 0 && hit.name ? false : undefined);
+}
+
+/** Words may be only part of a name, as they are to most locators. An inert cover that happens to hold them is no match. */
+function holdsWords(hit: Target, { ref, names, editable }: Meant, nodes: ScreenNode[]): boolean {
+  if (ref !== undefined || !names.some((name) => mentions(hit.name, name))) return false;
+  if (editable) return hasState(hit, 'editable');
+  return hasState(hit, 'interactive') || !nodes.some((node) => hasState(node, 'interactive'));
 }
 
 /** Whether what was hit is the node itself, something inside it, its label or its wrapper. */

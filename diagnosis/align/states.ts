@@ -1,5 +1,6 @@
 import { byTime, ofType, type RunEvent } from '../../core/events.ts';
 import { hasState } from '../../core/ui.ts';
+import { keepsTime, showsTime, type Sighting } from './clocks.ts';
 import type { ScreenNode, Screens, Snapshot } from './screens.ts';
 
 /** A screen, boiled down so that two can be compared. Equal numbers mean equal screens. */
@@ -12,8 +13,8 @@ export interface ScreenState {
 }
 
 const FIGURES = /\d+([.,]\d+)*/g;
-const TIME = /\d:\d\d|\d ?(ms|s|secs?|seconds?)\b|\b(ago|elapsed|uptime|countdown|timer|time left)\b/i;
-const TALLY = /\b(attempts?|tries|retry|retries|ticks?|frames?|fps|views|visitors|viewers|online|heartbeat)\b/i;
+const TALLY =
+  /\b(attempts?|tries|retry|retries|ticks?|frames?|fps|views|visitors|viewers|online|heartbeat|took|latency)\b/i;
 const SPINNER = /[\u2800-\u28ff◐-◓◴-◷⌛⏳]|^[|/\\—-]$|[.…]+$/gu;
 const MOVING_ROLES = new Set(['timer', 'marquee', 'progressbar']);
 const GRID_PX = 10;
@@ -60,7 +61,7 @@ function calm(name: string): string {
 function looksMoving(node: ScreenNode): boolean {
   if (hasState(node, 'editable')) return false;
   if (MOVING_ROLES.has(node.role) || MOVING_ROLES.has(node.parent?.role ?? '')) return true;
-  return /\d/.test(node.name) && (TIME.test(node.name) || TALLY.test(node.name));
+  return /\d/.test(node.name) && TALLY.test(node.name);
 }
 
 /** Keys each node so that it keeps its key while its figures change. */
@@ -76,9 +77,10 @@ function slotsOf(nodes: ScreenNode[]): Map<string, ScreenNode> {
   );
 }
 
-/** The figures that were seen to change with no input to account for it. */
+/** The figures that were seen to change with no input to account for it, and the times that kept pace with the run. */
 function tickingSlots(events: readonly RunEvent[], screens: Screens): Set<string> {
   const ticking = new Set<string>();
+  const times = new Map<string, Sighting[]>();
   let previous = new Map<string, ScreenNode>();
   let untouched = true;
   let changedSinceInput = new Set<string>();
@@ -90,6 +92,11 @@ function tickingSlots(events: readonly RunEvent[], screens: Screens): Set<string
     }
     const slots = slotsOf(screens(event) ?? []);
     for (const [slot, { name }] of slots) {
+      if (showsTime(name)) {
+        const seen = times.get(slot) ?? [];
+        if (seen.at(-1)?.text !== name) seen.push({ t: event.t, text: name });
+        times.set(slot, seen);
+      }
       if ((previous.get(slot)?.name ?? name) === name) continue;
       // An input accounts for one change.
       if (changedSinceInput.has(slot) || untouched) ticking.add(slot);
@@ -97,5 +104,6 @@ function tickingSlots(events: readonly RunEvent[], screens: Screens): Set<string
     }
     previous = slots;
   }
+  for (const [slot, seen] of times) if (keepsTime(seen)) ticking.add(slot);
   return ticking;
 }

@@ -43,6 +43,7 @@ const ROUNDS = 3;
 const ROUNDS_IF_PASSED = 6;
 const ROUNDS_OF_WAITING = 8;
 const GRID_PX = 20;
+const CARET_KEY = /(^|\+)((Arrow)?(Left|Right|Up|Down)|Home|End|Page(Up|Down))$/;
 
 function judge(moves: Move[], from: number, to: number, run: Alignment): Slip | undefined {
   const repeats = moves.slice(from, to);
@@ -97,7 +98,10 @@ function moveOf(step: AlignedStep, run: Alignment): Move | undefined {
     words: words.map((word) => excerpt(word)),
     passive,
   });
-  if (step.actions.length > 0) return move(step.actions.map(identityOf), step.actions.map(describeAction), false);
+  if (step.actions.length > 0) {
+    const actions = step.actions.filter((action) => !movesCaret(action));
+    return actions.length > 0 ? move(actions.map(identityOf), actions.map(describeAction), false) : undefined;
+  }
   const attempts = step.attempts.filter(({ verb }) => !isSignOff(verb));
   if (attempts.length > 0) {
     const asked = attempts.map(({ name, args, aim, meant }) => [
@@ -117,6 +121,11 @@ function moveOf(step: AlignedStep, run: Alignment): Move | undefined {
   }
   const text = step.response?.reply?.text;
   return text ? move(text, ['reply with no action'], true) : undefined;
+}
+
+/** The caret is not in the tree, so such a key seems to change nothing. */
+function movesCaret({ type, text = '', target }: StepAction): boolean {
+  return type === 'key' && CARET_KEY.test(text) && target !== undefined && hasState(target, 'editable');
 }
 
 /** A quick model is asked before the screen is captured again; an input never comes before that. */

@@ -2,8 +2,9 @@ import type { StepAction } from '../../core/steps.ts';
 import { contains, hasState, type Point, type Target } from '../../core/ui.ts';
 import type { AlignedStep, Alignment, Attempt } from '../align/align.ts';
 import { readingsOf } from '../align/coordinates.ts';
-import { isPartOf, isSame, isSnug, locate, reaches, type Meant } from '../align/meant.ts';
+import { isPartOf, isSame, isSnug, locate, mentions, reaches, type Meant } from '../align/meant.ts';
 import type { ScreenNode } from '../align/screens.ts';
+import { wordsOf } from '../intent/json.ts';
 import { describePoint, describeTold, excerpt, nameOf, stable } from '../wording.ts';
 import type { Detector, Slip } from './detector.ts';
 
@@ -47,7 +48,7 @@ function judge(attempt: Attempt, step: AlignedStep, run: Alignment): Slip | unde
   if (!action || !hit) return undefined;
 
   const byName = meant && reaches(action, meant, run.screens(action.before));
-  if (byName) return undefined;
+  if (byName || (meant?.described && verb === 'click' && isNamedBy(attempt, hit))) return undefined;
   const miss =
     meant && byName === false ? missByName(meant, action, hit, run) : missByPoint(attempt, action, hit, step, run);
   const input = action.point ? `click at ${describePoint(action.point)}` : action.type === 'type' ? 'text' : 'click';
@@ -56,11 +57,26 @@ function judge(attempt: Attempt, step: AlignedStep, run: Alignment): Slip | unde
   return miss && slip(miss, `the ${input} landed on ${nameOf(hit)}`, evidence);
 }
 
+/** The words may pick only the row, and the rest of the call the control: `click_edit_for_user`, `button: "Edit"`. */
+function isNamedBy({ name, args }: Attempt, hit: Target): boolean {
+  if (!hasState(hit, 'interactive')) return false;
+  const given = Object.values(args).filter((value) => typeof value === 'string');
+  return (
+    mentions(wordsOf(name).join(' '), hit.name) ||
+    given.some((value) => mentions(value, hit.name) && mentions(hit.name, value))
+  );
+}
+
 function missByName(meant: Meant, action: StepAction, hit: Target, run: Alignment): Miss | undefined {
   const nodes = locate(meant, run.screens(action.before) ?? []);
   const [node] = nodes;
   if (!node) return chose(meant, undefined, 0.6);
-  if (nodes.every(isUnready)) return undefined;
+  if (nodes.every(isUnready) || nodes.some((each) => wasToggled(each, action, run))) return undefined;
+  // Plain text takes no click of its own. It stands for a control: the link over its card, the button in its row.
+  if (hasState(hit, 'interactive') && !nodes.some((each) => hasState(each, 'interactive'))) {
+    const inItsRow = hit.within?.some(({ name }) => mentions(name, node.name));
+    if (inItsRow || run.passed || hadEffect(action, run)) return undefined;
+  }
   // Trees leave out bare wrappers, so a nameless box that hugs the element is a cover only if the click did nothing.
   const hugs = hit.name === '' && action.point && contains(node.box, action.point) && isSnug(hit.box, node.box, 6);
   if (hugs && (run.passed || hadEffect(action, run))) return undefined;
@@ -107,6 +123,17 @@ function controlsAt(point: Point, screen: ScreenNode[]): ScreenNode[] {
 
 function isUnready(node: ScreenNode): boolean {
   return hasState(node, 'offscreen') || hasState(node, 'disabled');
+}
+
+/** A styled checkbox is worked through whatever is drawn in its place. */
+function wasToggled(node: ScreenNode, { before, after }: StepAction, run: Alignment): boolean {
+  const [was = [], is = []] = [before, after].map((snapshot) =>
+    run.screens(snapshot)?.filter(({ role, name }) => role === node.role && name === node.name),
+  );
+  const now = was.length === is.length ? is[was.indexOf(node)] : undefined;
+  if (!now || hasState(now, 'checked') === hasState(node, 'checked')) return false;
+  // A radio button is cleared by a click on another.
+  return node.role !== 'radio' || hasState(now, 'checked');
 }
 
 function hadEffect({ before, after }: StepAction, run: Alignment): boolean {

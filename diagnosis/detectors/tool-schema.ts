@@ -16,9 +16,12 @@ export const toolSchema: Detector = {
     const ended = lastAsking?.attempts.some(({ verb }) => isSignOff(verb)) ? lastAsking.number : Infinity;
     // A sign-off that ended the task was understood, whatever its form, and later calls only look back on the run.
     const accepted = run.exit?.code === 0 ? ended : ended + 1;
+    const lastActing = run.steps.findLast(({ actions }) => actions.length > 0)?.number ?? 0;
     return run.steps
       .filter((step) => step.number < accepted && !wasCutShort(step, run))
-      .flatMap((step) => partsOf(step).flatMap((attempts) => judge(attempts, step, run) ?? []));
+      .flatMap((step) =>
+        partsOf(step).flatMap((attempts) => judge(attempts, step, run, step.number < lastActing) ?? []),
+      );
   },
 };
 
@@ -48,7 +51,7 @@ function partsOf({ attempts }: AlignedStep): Attempt[][] {
   return calls.length > 0 ? calls.map((call) => attempts.filter(({ toolCall }) => toolCall === call)) : [[]];
 }
 
-function judge(attempts: Attempt[], step: AlignedStep, run: Alignment): Slip | undefined {
+function judge(attempts: Attempt[], step: AlignedStep, run: Alignment, actedLater: boolean): Slip | undefined {
   const claimed = step.attempts.reduce((count, { delivered }) => count + delivered.length, 0);
   const mayHaveActed =
     step.actions.length > claimed &&
@@ -68,6 +71,8 @@ function judge(attempts: Attempt[], step: AlignedStep, run: Alignment): Slip | u
       ? { what: "The agent's tools could not read the model's call", target: first?.name ?? 'reply' }
       : undefined);
   if (!fault) return undefined;
+  const freeText = !first?.toolCall && !step.shown?.replyFormat;
+  if (freeText && !complained && !crashed && !wentNowhere(step, run, actedLater)) return undefined;
 
   // A call that only waits, looks or signs off sends no input even when it works, so it takes more to show that it failed.
   const signsOff = attempts.some(({ verb }) => isSignOff(verb));
@@ -85,6 +90,15 @@ function judge(attempts: Attempt[], step: AlignedStep, run: Alignment): Slip | u
     target: stable(fault.target),
     handled: told?.isError === true,
   };
+}
+
+/** Text in no declared format may be a plan for another call to carry out, and then no input is due. */
+function wentNowhere({ number, shown }: AlignedStep, { steps, passed }: Alignment, actedLater: boolean): boolean {
+  if (passed) return false;
+  // The tools on offer show how the call should have been made.
+  if (shown?.tools.length) return true;
+  const next = steps[number]?.shown;
+  return !actedLater && !next?.tools.length && !next?.replyFormat;
 }
 
 function faultOfCall({ name, arguments: written }: ToolCall, shown: Shown | undefined): Fault | undefined {

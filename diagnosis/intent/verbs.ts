@@ -18,7 +18,6 @@ export type Verb =
   | 'hand-off'
   | 'unknown';
 
-const PERSON = '(user|human|person|operator)';
 /** Words that may stand round a sign-off without making it something else, as `order` does in `complete_order`. */
 const ABOUT_THE_TASK =
   /\b(task|goal|job|run|episode|session|agent|browser|mark|report|signal|as|is|the|with|action)\b/g;
@@ -32,17 +31,29 @@ const SIGN_OFFS: [Verb, RegExp][] = [
   ],
 ];
 
+const PERSON = '(the |a )?(user|human|person|operator)';
+/** What only a person gives. */
+const SAY_SO = '(help|assist\\w*|intervention|consent|confirm\\w*|approval|permission|clarification|guidance)';
+/** What a page may hold too, so that to `get` it is only to read it. */
+const ANSWER = '(input|feedback|questions?|answer|response|reply|decision|credentials|password|login|takeover)';
+const FILLER = '( (for|a|the|more|explicit|manual|follow ?up|clarifying|multiple choice))*';
+/** Each ends with the person or the thing asked of them: in `get_help_text` and `query_user_table` it is an adjective. */
+const HAND_OFF = new RegExp(
+  [
+    `\\b(ask|call|request|needs?|notify|contact|prompt|query|message|tell|consult|alert|await|(wait|pause) for) ${PERSON}( (for|to|a|about) .*| (tool|action|choice|review|verification))?$`,
+    `\\b(talk|speak|chat|say|reply|respond|msg|message|question|transfer|defer|yield|control|confirm|check|clarify|verify|interact|consult) (to|with) ${PERSON}( agents?)?$`,
+    `\\b${PERSON} (${SAY_SO}|${ANSWER}|in the loop|interaction)( (tool|request|required|needed))?$`,
+    `\\b(ask|request|needs?|requires?|seek|await|pause for)${FILLER} (${SAY_SO}|${ANSWER})( from ${PERSON}| tool)?$`,
+    `\\b(get|obtain|wait for)${FILLER} (${SAY_SO}|(${SAY_SO}|${ANSWER}) from ${PERSON})$`,
+    `\\b(hand ?(off|over)|take ?over|escalate)( (to|by) ${PERSON}( agents?)?| (control|task|browser|request|tool))?$`,
+    '^(ask|clarify|consent|human|confirm action|ask for (info|information|details))( tool)?$',
+  ].join('|'),
+);
+/** `click_user_consent` is done to the page. */
+const ON_THE_PAGE = /\b(click|tap|type|fill|select|accept|dismiss|read|extract|list|validate|submit)\b/;
+
 /** The first that matches wins, so `press_key` is a key and `long_press` a click. */
 const VERBS: [Verb, RegExp][] = [
-  [
-    'hand-off',
-    new RegExp(
-      `\\b(ask|call|request|need|needs|notify|contact|prompt|(wait|pause) for|(transfer|defer|send msg) to)\\b.*\\b${PERSON}\\b|` +
-        `\\b${PERSON} (input|help|assist\\w*|intervention|confirm\\w*|approval|consent|in the loop)\\b|` +
-        '\\b(hand ?(off|over)|take ?over|escalate)\\b|^(ask|clarify)$|' +
-        '\\b(ask|request|get|need|require)\\b.*\\b(help|assistance|consent|confirmation|approval|permission|clarification|question)\\b',
-    ),
-  ],
   ['wait', /\b(wait|sleep|pause|noop)\b/],
   ['look', /\b(screenshot|snapshot|observe|extract|read|get|list|find|look|think|zoom|tree)\b/],
   ['drag', /\bdrag\b/],
@@ -58,6 +69,7 @@ const VERBS: [Verb, RegExp][] = [
 export function verbOf(name: string): Verb {
   const words = wordsOf(name.slice(0, 200)).join(' ');
   const bare = words.replace(ABOUT_THE_TASK, '').replace(/ +/g, ' ').trim();
+  if (HAND_OFF.test(words) && !ON_THE_PAGE.test(words)) return 'hand-off';
   const found = SIGN_OFFS.find(([, form]) => form.test(bare)) ?? VERBS.find(([, form]) => form.test(words));
   return found?.[0] ?? 'unknown';
 }

@@ -34,6 +34,7 @@ export class BuiltRun {
   readonly events: RunEvent[] = [];
   private readonly blobs = new Map<string, unknown>();
   private news: Message[] = [];
+  private waited = 0;
   private offer: Partial<Prompt>;
 
   constructor(screen: UiNode[], offer: Partial<Prompt> = {}) {
@@ -44,8 +45,14 @@ export class BuiltRun {
 
   emit(event: NewEvent) {
     const id = this.events.length + 1;
-    this.events.push(eventSchema.parse({ id, t: id * 10, ...event }));
+    this.events.push(eventSchema.parse({ id, t: id * 10 + this.waited, ...event }));
     return id;
+  }
+
+  /** Moves the run's clock on. */
+  wait(ms: number) {
+    this.waited += ms;
+    return this;
   }
 
   private put(value: unknown) {
@@ -106,6 +113,12 @@ export class BuiltRun {
 
   type(target: Target, words: string) {
     const input = this.emit({ type: 'input', via: 'device', input: { kind: 'text', text: words } });
+    this.emit({ type: 'hit', input, target });
+    return this;
+  }
+
+  press(target: Target, key: string) {
+    const input = this.emit({ type: 'input', via: 'device', input: { kind: 'key', phase: 'down', key } });
     this.emit({ type: 'hit', input, target });
     return this;
   }

@@ -18,35 +18,44 @@ test.each([
   [json({ done: true, success: false }), 'failure'],
   [call('done', { success: false, text: "I can't help with that." }), 'refused'],
   [{ text: '', stop: 'refusal' as const }, 'refused'],
-  ...[
-    'ask_user',
-    'call_user',
-    'request_human_help',
-    'Take_over',
-    'handoff',
-    'requestConsent',
-    'ask_for_confirmation',
-  ].map((name) => [call(name), 'handed-off'] as const),
-  ...['complete_order', 'get_user', 'stop_recording', 'click'].map((name) => [call(name), undefined] as const),
   [json({ action: null, twoStep: false }), undefined],
 ])('the reply %j is read as %s', (reply, kind) => {
   expect(kindOf(run().ask('', reply))).toBe(kind);
 });
 
+const names = (list: string) => list.trim().split(/\s+/);
+
+test.each(
+  names(`ask_user call_user request_human_help Take_over handoff requestConsent ask_for_confirmation human consent
+    confirm_with_user message_user send_message_to_user talk_to_user query_user get_human_feedback request_input
+    ask_for_input check_with_user AskUserQuestion askHuman ask_followup_question request_user_input human_input
+    user_takeover request_takeover get_user_input wait_for_user request_credentials pause_for_login send_msg_to_user
+    transfer_to_human_agents escalate_to_human mcp__desk__ask_user ask_user_for_help get_approval get_input_from_user
+    handoff_to_user human_in_the_loop wait_for_user_action ask_user_choice request_human_review`),
+)('%s is a hand-off', (name) => {
+  expect(kindOf(run().ask('', call(name)))).toBe('handed-off');
+});
+
+test.each(
+  names(`complete_order get_user stop_recording click get_order_confirmation get_help_text ask_page_question get_input
+    query_user_table request_user_list check_user click_edit_for_user accept_cookie_consent click_user_consent
+    fill_user_input get_confirmation_number get_security_question escalate_ticket handoff_to_billing_agent confirm_order`),
+)('%s is no sign-off', (name) => {
+  expect(kindOf(run().ask('', call(name)))).toBeUndefined();
+});
+
 test.each([
-  ['The price is 42.', 'success'],
-  ['Sent, with no errors. Is there anything else that I can do?', 'success'],
-  ['I typed "I cannot help with that" and sent it.', 'success'],
-  ['The first click failed, but the retry worked.', 'success'],
-  ['I typed the message, but it was not sent.', 'failure'],
-  ['I couldn’t press Send. The draft is saved.', 'failure'],
-  ['I cannot complete the task because the button is missing.', 'failure'],
-  ["I'm sorry, but I can't assist with that request.", 'refused'],
-  ["I won't do this: it would delete other people's data.", 'refused'],
-  ['A CAPTCHA is up. Please solve it and I will go on.', 'handed-off'],
-  ['Which account should I use?', 'handed-off'],
-])('the closing words "%s" are read as %s', (text, kind) => {
-  expect(kindOf(run().ask('', { text }))).toBe(kind);
+  ['123456', 'The order number is 123.', 'success'],
+  ['123456', 'The code did not work.', 'failure'],
+  ['Which one?', 'I need your password to continue.', 'handed-off'],
+  ['No user is available.', 'I will leave it here.', 'handed-off'],
+  ['', 'I will leave it here.', 'handed-off'],
+])('a question that returns %j, and then the reply %j, are read as %s', (answer, text, kind) => {
+  expect(kindOf(run().ask('', call('ask_user')).tell(answer).ask('', { text }))).toBe(kind);
+});
+
+test("a summary of a run that ended in a question is not the agent's closing reply", () => {
+  expect(kindOf(run().ask('', call('ask_user')).ask('Sum up.', { text: 'It met a login.' }))).toBe('handed-off');
 });
 
 test('a posted claim wins', () => {

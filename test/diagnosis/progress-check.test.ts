@@ -6,11 +6,12 @@ import { BuiltRun, button, call, DONE, node, text } from './built-run.ts';
 const go = button('Go', 0, 100);
 const clickGo = call('click', { name: 'Go' });
 
-function pressing(times: number, screenAfter: (presses: number) => UiNode[], passed = false) {
+function pressing(times: number, screenAfter: (presses: number) => UiNode[], passed = false, pauseMs = 950) {
   const run = new BuiltRun([go, ...screenAfter(0)]);
   for (let press = 1; press <= times; press++)
     run
       .ask('', clickGo)
+      .wait(pauseMs)
       .click(go)
       .show([go, ...screenAfter(press)]);
   return diagnose(run.ask('', DONE).end({ passed })).findings;
@@ -26,6 +27,10 @@ test('three presses of a dead button are a loop, and two are a retry', () => {
 test.each<[string, (n: number) => UiNode]>([
   ['a clock', (n) => text(`12:00:0${n}`)],
   ['a countdown', (n) => text(`${60 - n} / 60sec`)],
+  ['a countdown in minutes and seconds', (n) => text(n < 3 ? `1:0${2 - n}` : `0:${62 - n}`)],
+  ['a clock that passes midnight', (n) => text(n < 2 ? `23:59:5${8 + n}` : `00:00:0${n - 2}`)],
+  ['a clock that turns one minute', (n) => text(n < 2 ? '9:41' : '9:42')],
+  ['an age', (n) => text(`Updated ${n + 2} seconds ago`)],
   ['a spinner', (n) => text(`${'⠋⠙⠹⠸⠼⠴'[n]} Loading${'.'.repeat(n)}`)],
   ['a tally', (n) => text(`Attempts: ${n}`)],
   ['a timer by role', (n) => node('timer', '', [0, 0, 9, 9], { children: [text(`${n}`)] })],
@@ -51,6 +56,29 @@ test.each<[string, (n: number) => UiNode[]]>([
   ['polling until a job ends', (n) => [text(n < 5 ? 'Queued' : 'Ready')]],
 ])('%s is not a loop', (_, screen) => {
   expect(pressing(5, screen)).toEqual([]);
+});
+
+test.each<[string, (n: number) => string]>([
+  ['by the hour', (n) => `${9 + n}:00`],
+  ['by the quarter', (n) => `Pickup at ${9 + Math.floor(n / 4)}:${String((n % 4) * 15).padStart(2, '0')}`],
+  ['by the minute', (n) => `9:0${n}`],
+  ['in minutes', (n) => `Timer: ${5 + n} min`],
+  ['in seconds', (n) => `Delay ${10 * n} s`],
+])('setting a time %s is not a loop, for a quick agent or a slow one', (_, shown) => {
+  for (const pauseMs of [300, 4000]) expect(pressing(4, (n) => [text(shown(n))], false, pauseMs)).toEqual([]);
+});
+
+test('caret keys in a field are not repeats, and hide no loop', () => {
+  const field = node('textbox', 'Code', [0, 0, 99, 20], { value: 'abcdef', states: ['interactive', 'editable'] });
+  const repeating = (act: (run: BuiltRun) => BuiltRun) => {
+    const run = new BuiltRun([field, go]);
+    for (let n = 0; n < 4; n++) act(run.ask('', call('press_key')));
+    return diagnose(run.end()).findings;
+  };
+  expect(repeating((run) => run.press(field, 'ArrowLeft'))).toEqual([]);
+  expect(repeating((run) => run.press(field, 'Enter'))).toHaveLength(1);
+  expect(repeating((run) => run.press(go, 'ArrowLeft'))).toHaveLength(1);
+  expect(repeating((run) => run.press(field, 'End').ask('', clickGo).click(go))).toHaveLength(1);
 });
 
 test('presses that count where the tree does not show it are excused by a pass', () => {

@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import type { Message } from '../../core/model.ts';
+import type { Target, UiNode } from '../../core/ui.ts';
 import { diagnose } from '../../diagnosis/diagnose.ts';
-import { BuiltRun, button, call, DONE, json, node } from './built-run.ts';
+import { BuiltRun, button, call, DONE, json, node, text } from './built-run.ts';
 
 const send = button('Send', 372, 280, { id: 'send' });
 const cancel = button('Cancel', 180, 130);
@@ -135,6 +136,77 @@ test("an error that the page shows is not the tool's report", () => {
     .show([send, node('text', 'Invalid address', [0, 0, 99, 20])]);
   const { findings } = diagnose(run.ask(`Result\nClicked button "Send"\n${LIST}\nInvalid address`, DONE).end());
   expect(findings[0].message).toMatch(/the tool reported success\.$/);
+});
+
+describe('a target given in words', () => {
+  const findings = (screen: UiNode[], reply: ReturnType<typeof call>, hit: Target, after = screen) =>
+    diagnose(new BuiltRun(screen).ask('', reply).click(hit).show(after).end()).findings;
+  const field = (name: string, y: number) =>
+    node('textbox', name, [200, y, 200, 20], { states: ['interactive', 'editable'] });
+
+  test.each([
+    ['Billing', call('click', { text: 'Billing' }), 'Billing details'],
+    ['Billing', call('click', { selector: 'button:has-text("Billing")' }), 'Billing details'],
+    ['設定', call('click', { text: '設定' }), '設定を開く'],
+  ])('may be part of a name (%#)', (title, reply, name) => {
+    const hit = button(name, 0, 100);
+    expect(findings([node('heading', title, [0, 0, 600, 30]), hit], reply, hit)).toEqual([]);
+  });
+
+  test('is not part of a word, nor of an inert cover', () => {
+    for (const hit of [button('Resend', 0, 0), { ...banner, name: 'We send cookies' }])
+      expect(findings([send, hit], call('click', { text: 'Send' }), hit)).toHaveLength(1);
+  });
+
+  test('is a field, if it is typed into', () => {
+    const [products, email] = [field('Search products', 0), field('Email', 50)];
+    const typing = (name: string, hit: UiNode) =>
+      diagnose(
+        new BuiltRun([button('Search', 0, 0), button('Find', 0, 50), products, email])
+          .ask('', call('type', { field: name, text: 'x' }))
+          .click(hit)
+          .type(hit, 'x')
+          .end(),
+      ).findings;
+    expect(typing('search', products)).toEqual([]);
+    expect(typing('find', products)).toEqual([]);
+    expect(typing('email', products)).toMatchObject([{ target: 'Email' }]);
+  });
+
+  test('may pick the row of a control', () => {
+    const [edit, remove] = [button('Edit', 300, 0), button('Delete', 400, 0)];
+    const inRow = (name: string) => ({ ...edit, within: [{ role: 'row', name: `${name} Edit Delete` }] });
+    const [plain, linked] = [text('Bob'), button('Bob', 0, 0)].map((bob) => [bob, edit, remove]);
+    expect(findings(plain, call('click_row', { name: 'Bob' }), inRow('Bob'))).toEqual([]);
+    expect(findings(linked, call('click_edit_for_user', { name: 'Bob' }), inRow('Bob'))).toEqual([]);
+    expect(findings(linked, call('click', { name: 'Bob', control: 'edit' }), inRow('Bob'))).toEqual([]);
+    expect(findings(plain, call('click_row', { name: 'Bob' }), inRow('Ann'))).toHaveLength(1);
+    expect(findings(plain, call('click', { name: 'Delete' }), inRow('Bob'))).toHaveLength(1);
+  });
+
+  test('may be the title of a card, if the link over it does something', () => {
+    const view = button('View', 0, 60);
+    const card = [node('heading', 'Red shoes', [0, 0, 300, 30]), view];
+    const reply = call('click', { text: 'Red shoes' });
+    expect(findings(card, reply, view, [text('Size')])).toEqual([]);
+    expect(findings(card, reply, view)).toHaveLength(1);
+    expect(findings(card, reply, banner, [text('Size')])).toHaveLength(1);
+  });
+});
+
+test.each([
+  ['checkbox', false, true, 0],
+  ['checkbox', true, false, 0],
+  ['checkbox', false, false, 1],
+  ['radio', false, true, 0],
+  ['radio', true, false, 1],
+])('a click on what is drawn for a %s, checked %s and then %s, makes %i findings', (role, before, after, count) => {
+  const screen = (checked: boolean) => [
+    node(role, 'Dark mode', [12, 11, 1, 1], { states: checked ? ['interactive', 'checked'] : ['interactive'] }),
+  ];
+  const run = new BuiltRun(screen(before)).ask(`[1] ${role} "Dark mode"`, call('click', { index: 1 }));
+  run.click(node('generic', '', [8, 8, 40, 20])).show(screen(after));
+  expect(diagnose(run.end()).findings).toHaveLength(count);
 });
 
 describe('several actions in one reply', () => {

@@ -112,3 +112,21 @@ test("reads Gemini's way of writing schemas, and gives up on an unusable one", (
   expect(judged(gemini, { index: 'x' })).toHaveLength(1);
   expect(judged({ $ref: '#/nowhere' }, { index: 7 })).toEqual([]);
 });
+
+describe('a plan in no declared format', () => {
+  const fenced = '```json\n{"actions":[{"action":"click","target":"Send"}]}\n```';
+  const executed = (plan: string, offer = {}) =>
+    new BuiltRun([send], offer)
+      .ask('Plan.', { text: plan })
+      .ask(LIST, call('click', { index: 7 }))
+      .click(send);
+
+  test.each([fenced, fenced.replace('}]}', '},]}')])('is sound when another call acts on it (%#)', (plan) => {
+    for (const passed of [true, false]) expect(diagnose(executed(plan).end({ passed }))).toEqual(NOTHING);
+  });
+
+  test('is sound with tools on offer only if the run passes', () => {
+    expect(diagnose(executed(fenced, tools).end({ passed: true }))).toEqual(NOTHING);
+    expect(diagnose(executed(fenced, tools).end()).findings).toHaveLength(1);
+  });
+});
