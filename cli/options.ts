@@ -20,6 +20,7 @@ export interface CampaignFlags extends RunOptions {
   runs?: number;
   jobs?: number;
   mode?: Mode;
+  fast?: boolean;
 }
 
 function wholeNumber(min: number, max: number): (written: string) => number {

@@ -59,6 +59,7 @@ export function createProgram(agent: string[]): Command {
     .usage('[options] <run> [-- <agent...>]')
     .argument('<run>', RUN)
     .configureOutput(AGENT_HINT)
+    .option('--fast', "serve a cassette's replies at once, and not at their recorded pace")
     .option('--trust', 'allow a recording from elsewhere to run its commands (your own need no such leave)')
     .action(async (run: string, options: CampaignFlags) =>
       (await import('./commands/campaign.ts')).replay(run, agent, options),

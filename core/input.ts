@@ -32,7 +32,8 @@ export const inputSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('activate') }),
   /** `direct`: with no validation and no submit event. */
   z.object({ kind: z.literal('submit'), direct: z.boolean().optional() }),
-  z.object({ kind: z.literal('fill'), value: z.string() }),
+  /** `assigned`: through the page's own `value` property, which a framework may have taken over. */
+  z.object({ kind: z.literal('fill'), value: z.string(), assigned: z.boolean().optional() }),
   z.object({ kind: z.literal('select'), values: z.array(z.string()), labels: z.array(z.string()) }),
   z.object({ kind: z.literal('check'), checked: z.boolean() }),
   z.object({ kind: z.literal('upload'), files: z.array(z.string()) }),

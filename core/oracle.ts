@@ -12,7 +12,7 @@ export type Command = z.infer<typeof commandSchema>;
 
 export const elementQuerySchema = z
   .strictObject({
-    role: nonEmptyText.optional(),
+    role: nonEmptyText.transform((role) => role.toLowerCase()).optional(),
     name: textSchema.optional(),
     selector: nonEmptyText.optional(),
     value: textSchema.optional(),

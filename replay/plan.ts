@@ -24,6 +24,8 @@ export interface Plan extends TaskFile {
   /** The first run's seed. Unless it is pinned, each later run of a campaign takes the next number. */
   seed: number;
   seedPinned: boolean;
+  /** A cassette's replies come at once, and not after as long as they took. */
+  fast?: boolean;
   source?: { manifest: Manifest; recording: Recording };
 }
 
@@ -59,7 +61,7 @@ export async function planReplay(
   lab: Lab,
   run: Run,
   command: string[],
-  options: PlanOptions & { mode?: Mode },
+  options: PlanOptions & { mode?: Mode; fast?: boolean },
 ): Promise<Plan> {
   const manifest = lab.manifest(run.id);
   if (!manifest) throw new InputError(`Run ${run.id} is no longer in ${lab.folder}.`);
@@ -84,6 +86,7 @@ export async function planReplay(
     ...(agent && mode === 'live' ? routing(agent.cwd, options.upstream ?? manifest.upstream) : { routes: [] }),
     timeoutMs: options.timeoutMs ?? ownTimeout,
     maxSteps: options.maxSteps ?? (mode === 'actions' ? undefined : manifest.maxSteps),
+    fast: options.fast,
     seed: options.seed ?? run.seed,
     seedPinned: (options.seed ?? task.seed) !== undefined,
     source: { manifest, recording: lab.recording(run.instruction, lab.events(run.id)) },

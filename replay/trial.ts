@@ -119,7 +119,7 @@ export class Trial {
   private async agentTurn(surface: Surface, agent: AgentCommand): Promise<TurnEnd> {
     const { plan, writer: sink, scope } = this;
     const cassette =
-      plan.mode === 'cassette' && plan.source ? playCassette(plan.source.recording, this.blobs, sink) : undefined;
+      plan.mode === 'cassette' && plan.source ? playCassette(plan.source.recording, this.blobs, sink, plan) : undefined;
     const onLimit = (): void => this.end('step-limit');
     const model = await startModelTap({
       sink,

@@ -24,7 +24,11 @@ export async function run(tasks: string[], agent: string[], options: CampaignFla
 export async function replay(written: string, agent: string[], options: CampaignFlags): Promise<void> {
   const lab = new Lab(labFolder(options.dir));
   const source = new Catalog(lab).findRun(written);
-  const plan = await planReplay(lab, source, agent, { ...planOptions(options), mode: options.mode });
+  const plan = await planReplay(lab, source, agent, {
+    ...planOptions(options),
+    mode: options.mode,
+    fast: options.fast,
+  });
   if (plan.mode === 'cassette' && source.modelCalls === 0)
     say(`Run ${source.id} has no model replies, so its cassette is empty.`);
   report(await campaignAloud(lab, [plan], options), options);

@@ -23,7 +23,7 @@ export interface SurfaceOptions<T extends Task = Task> {
   /** Owns all that the surface starts. Closing it closes the surface, even one that is only half open. */
   scope: Scope;
   signal: AbortSignal;
-  /** Awaited before the agent closes the last window, so that the oracle can still look. */
+  /** Awaited before the agent closes the start window or the last one. If none is left at the end, that look counts. */
   beforeLastWindowCloses(): Promise<void>;
 }
 

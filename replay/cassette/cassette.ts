@@ -21,11 +21,14 @@ interface RecordedCall {
   kind: Kind;
 }
 
+const NO_ANSWER: Answer = { source: 'cassette', status: 0, headers: {}, body: Buffer.alloc(0), cutOffBy: 'agent' };
+
 /** Answers an agent's calls with the replies of a recording. It keeps its place, so each replay needs its own. */
-export function playCassette(source: Recording, blobs: BlobStore, sink: Sink): Responder {
+export function playCassette(source: Recording, blobs: BlobStore, sink: Sink, { fast = false } = {}): Responder {
   const { calls, unreadable } = recordedCalls(source);
   const matcher = new KindMatcher(calls);
   const used = new Set<RecordedCall>();
+  const timedOut = ofType(source.events, 'agent.exit')[0]?.stoppedBy === 'timeout';
 
   function damaged(what: string, { id }: { id: number }): Answer {
     const message = `The cassette is damaged: the ${what} of the source run's event ${id} is missing or does not match its checksum. Restore the lab's blobs folder, or record the run again.`;
@@ -58,7 +61,8 @@ export function playCassette(source: Recording, blobs: BlobStore, sink: Sink): R
     if (!call) {
       const message = `The cassette has no reply for step ${step}: it holds ${candidates.length} for this kind of request (${describeKind(kind)}), and none is left.`;
       sink.emit({ type: 'replay.divergence', step, what: 'exhausted', message });
-      return labError(400, message);
+      // An agent that was stopped by the timeout never heard another word, and an error would end it another way.
+      return timedOut ? NO_ANSWER : labError(400, message);
     }
     used.add(call);
 
@@ -73,7 +77,9 @@ export function playCassette(source: Recording, blobs: BlobStore, sink: Sink): R
         : `The request is of another kind: recorded "${was}", now "${now}"`;
     if (message) sink.emit({ type: 'replay.divergence', step, what: 'prompt', message });
     const body = prompt && status < 300 ? mapIds(stored, prompt, live, sink) : stored;
-    return { source: 'cassette', status, headers: keptHeaders(headers), body, error, cutOffBy };
+    // While a model thinks, pages go on loading: without that time a sound agent can fail, and a race can vanish.
+    const delayMs = fast || cutOffBy === 'agent' ? 0 : call.response.t - call.request.t;
+    return { source: 'cassette', status, headers: keptHeaders(headers), body, error, cutOffBy, delayMs };
   };
 }
 

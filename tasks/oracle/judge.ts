@@ -63,7 +63,12 @@ async function evaluate(check: Check, world: World): Promise<Verdict> {
 }
 
 function checkText(wanted: string, visible: string): Verdict {
-  const even = (text: string): string => text.normalize().replace(/\s+/g, ' ').trim();
+  const even = (text: string): string =>
+    text
+      .normalize()
+      .replace(/[\u00ad\u200b]/g, '')
+      .replace(/\s+/g, ' ')
+      .trim();
   const [needle, text] = [even(wanted), even(visible)];
   const at = text.indexOf(needle);
   if (at === -1) return { ok: false, saw: text ? JSON.stringify(clip(text)) : 'no text at all', state: 'absent' };

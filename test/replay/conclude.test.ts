@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { eventSchema } from '../../core/events.ts';
 import { reproduces } from '../../core/signature.ts';
 import { conclude } from '../../replay/conclude.ts';
+import { providerOutage } from '../../replay/model-traffic.ts';
 
 const exit = (code: number | null, stoppedBy?: string) => ({ type: 'agent.exit', code, signal: null, stoppedBy });
 const oracle = (ok: boolean, state = '', check = 'it is sent') => ({
@@ -58,4 +59,15 @@ test('a replay reproduces its source only for the same reason', () => {
   expect(verdicts('actions')).toEqual([true, false, true, false]);
   expect(reproduces(source, resultOf([exit(0), oracle(false, 'empty', 'it is saved')]), 'live')).toBe(false);
   expect(reproduces(source, { ...source, primary: 'progress-check-failure' }, 'live')).toBe(false);
+});
+
+test.each([
+  [{ status: 503 }, 10, /answered 503/],
+  [{ status: 0, cutOffBy: 'agent' }, 180_000, /sent nothing in 3m/],
+  [{ status: 0, cutOffBy: 'agent' }, 5000, /^none$/],
+  [{ status: 400 }, 10, /^none$/],
+  [{ status: 503, source: 'cassette' }, 10, /^none$/],
+])('whether a provider was down: %j after %i ms', (fields, ms, outage) => {
+  const events = answer(fields).map((item, index) => eventSchema.parse({ id: index + 2, t: index * ms, ...item }));
+  expect(providerOutage(events) ?? 'none').toMatch(outage);
 });

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import http from 'node:http';
+import { setTimeout } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { wilson } from '../../core/statistics.ts';
 import { closeServer, listenOnLoopback } from '../../recorder/loopback.ts';
@@ -72,6 +73,25 @@ describe('replaying', () => {
     expect(stdout).toMatch(/1 run at step 3, /);
     expect(code).toBe(125);
     expect(model.prompts).toEqual(['One', 'Two']);
+  });
+
+  test("a cassette keeps the model's pace, and a run that timed out times out again", async () => {
+    const space = Workspace.forTest();
+    const model = await startScriptedModel(() => setTimeout(400, { text: 'Again' }));
+    onTestFinished(() => model.close());
+    const agent = space.script(`${ASK}; await ask('First'); await new Promise(() => setInterval(() => {}, 1000))`);
+    const source = await space.record(space.task(PAGE, { ...FLAKY, timeout: 4 }), agent, '--upstream', model.url);
+    const eager = space.script(`${ASK}; for (;;) await ask('First')`, 'eager.mjs');
+    const campaign = await space.json(['replay', source.id, '-n', '1', '--', ...eager]);
+    expect(campaign).toMatchObject({
+      reproduced: 1,
+      runs: [{ outcome: 'timeout', divergences: [{ step: 2, what: 'exhausted' }] }],
+    });
+    const [[request], [response]] = [
+      space.events(campaign.runs[0], 'model.request'),
+      space.events(campaign.runs[0], 'model.response'),
+    ];
+    expect(response.t - request.t).toBeGreaterThan(390);
   });
 
   test('a reply that names the recorded address works when its port is taken', async () => {

@@ -4,16 +4,17 @@ import { Workspace } from '../support/workspace.ts';
 const PAGE = `<h1>Order <b>plac</b>ed</h1><p>Total:&nbsp;1.50
   €</p><p hidden>In hiding</p><p style="opacity: 0">See through</p><details><summary>More</summary>Folded away</details>
   <input aria-label="Query" value="Only typed"><textarea>Only drafted</textarea><div contenteditable>Only edited</div>
-  <label><input type="checkbox" checked> Gift</label><button disabled>Pay</button><li class="item">A<li class="item">B`;
+  <label><input type="checkbox" checked> Gift</label><button disabled>Pay</button><li class="item">A<li class="item">B
+  <p style="text-transform: uppercase">Thank you</p><p>Re&shy;ceipt for $<span style="display: inline-block">5</span></p>`;
 const node = (code: string) => [process.execPath, '-e', code];
 
 const CHECKS = [
-  [{ text: 'Order placed' }, true],
+  ...['Order placed', 'THANK YOU', 'Thank you', 'Receipt for $5'].map((text) => [{ text }, true]),
   [{ text: 'Total: 1.50 €' }, true],
   ...['order placed', 'In hiding', 'See through', 'Folded away', 'Only typed', 'Only drafted', 'Only edited'].map(
     (text) => [{ text }, false],
   ),
-  [{ element: { role: 'checkbox', name: 'Gift', checked: true } }, true],
+  [{ element: { role: 'Checkbox', name: 'Gift', checked: true } }, true],
   [{ element: { role: 'button', name: 'Pay', disabled: false } }, false, "button 'Pay', disabled"],
   [{ element: { role: 'textbox', name: 'Query', value: 'Only' } }, false, `textbox 'Query', the value "Only typed"`],
   [{ element: { selector: '.item', count: 2 } }, true],
@@ -48,6 +49,16 @@ describe('oracles', () => {
     expect(run.outcome).toBe('failed');
   });
 
+  test.each([
+    ['UTF-8, and does not say so', Buffer.from('Grüße')],
+    ['Windows-1252, and says so', Buffer.from('<meta charset="windows-1252">Grüße', 'latin1')],
+  ])('a served page that is in %s', async (_, page) => {
+    const space = Workspace.forTest();
+    const task = space.task('', { oracle: { text: 'Grüße' } });
+    space.write('site/index.html', page);
+    expect((await space.record(task, space.script(''))).outcome).toBe('passed');
+  });
+
   test('the oracle waits for a result that is on its way', async () => {
     const space = Workspace.forTest();
     const page = `<button onclick="setTimeout(() => this.after('Sent'), 1500)">Send</button>`;
@@ -59,7 +70,7 @@ describe('oracles', () => {
   });
 
   test.each([
-    ['closes its tab', `await page.close()`],
+    ['closes its tabs', `await context.newPage(); for (const tab of context.pages()) await tab.close()`],
     ['closes the browser', `await (await browser.newBrowserCDPSession()).send('Browser.close').catch(() => {})`],
     [
       'leaves a dialog open',

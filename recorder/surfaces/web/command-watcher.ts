@@ -27,6 +27,7 @@ export class CommandWatcher implements CdpWatcher {
   private readonly browser: Browser;
   private readonly sink: Sink;
   private readonly beforeLastTabCloses: () => Promise<void>;
+  private tidying = false;
   private lastPoint: Point = { x: 0, y: 0 };
 
   constructor(browser: Browser, sink: Sink, beforeLastTabCloses: () => Promise<void>) {
@@ -41,11 +42,14 @@ export class CommandWatcher implements CdpWatcher {
     const tab = browser.tabOf(
       method.startsWith('Target.') ? (params.targetId as string | undefined) : command.targetId,
     );
-    const hints = hintsOf(command);
+    const hints = hintsOf(command, (contextId) => tab?.isIsolated(command.targetId, contextId) === true);
     if (hints) return tab && browser.inputs.script(tab, hints);
 
     const closing = this.closedBy(command, tab);
-    if (closing.length > 0 && closing.length === browser.openTabs().length) await this.beforeLastTabCloses();
+    const endsView = closing.some((each) => each === browser.tabs[0] || closing.length === browser.openTabs().length);
+    // An agent that tidies up closes one tab after another, and only the look before the first sees them all.
+    if (endsView && !this.tidying) await this.beforeLastTabCloses();
+    this.tidying ||= endsView;
     const inFrame =
       tab && command.targetId && method.startsWith('Input.')
         ? shifted(command, tab.frames.placeOf(command.targetId))
@@ -59,6 +63,7 @@ export class CommandWatcher implements CdpWatcher {
     const { timestamp, loaderId, ...repeatable } = inFrame.params;
     const answers = inputs.map((input, index) => {
       if ('x' in input) this.lastPoint = input;
+      if (closing.length === 0) this.tidying = false;
       if (tab && !IN_BACKGROUND.has(input.kind) && !closing.includes(tab)) browser.follow(tab);
       const native: NativeInput = index === 0 ? { method, params: repeatable } : {};
       return browser.inputs.command(tab, input, REPEATABLE.test(method) ? native : undefined);

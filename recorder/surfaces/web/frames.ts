@@ -26,6 +26,24 @@ export class Frame {
       throw new CdpError(exceptionDetails.exception?.description?.split('\n')[0] ?? exceptionDetails.text);
     return result.value as ReturnType<ProbeApi[K]>;
   }
+
+  /** The browser's own id for an element. */
+  async nodeAt(path: string[]): Promise<number> {
+    const expression = `${PROBE_GLOBAL}.element(${JSON.stringify(path)})`;
+    const { result } = await this.session.send('Runtime.evaluate', { expression, contextId: this.contextId });
+    return (await this.session.send('DOM.describeNode', { objectId: result.objectId })).node.backendNodeId;
+  }
+
+  /** In the page's own world. From the probe's, a setter such as React's would be passed by, and a failure healed. */
+  async assignValue(path: string[], value: string): Promise<void> {
+    const { object } = await this.session.send('DOM.resolveNode', { backendNodeId: await this.nodeAt(path) });
+    const functionDeclaration = 'function (value) { this.value = value }';
+    await this.session.send('Runtime.callFunctionOn', {
+      objectId: object.objectId,
+      functionDeclaration,
+      arguments: [{ value }],
+    });
+  }
 }
 
 /** A tab's frames, which may be spread over processes, seen as one page. */

@@ -29,7 +29,9 @@ export class InputLog {
   private readonly sink: Sink;
   private sent: Sent[] = [];
   private runningScripts = 0;
-  private lastScriptEnd = -Infinity;
+  /** Until when what a script of no known source does is put down to the agent. */
+  private scriptsUntil = -Infinity;
+  private focusedFrame: Frame | undefined;
   private scriptSinceInput = false;
   /** The agent's last script, while it is the likeliest cause of any scrolling. */
   private scrolling: { t: number; reveal: boolean } | undefined;
@@ -48,14 +50,18 @@ export class InputLog {
     if (!hit || !tab) return () => {};
     const sent: Sent = { id, t, tab, hit, afterScript: this.scriptSinceInput };
     this.sent.push(sent);
-    if (via === 'device') this.scriptSinceInput = false;
+    if (via === 'device') {
+      this.scriptSinceInput = false;
+      this.scriptsUntil = -Infinity;
+    }
     return () => (sent.answeredAt = this.sink.now());
   }
 
   /** Returns what to call when the script has ended. */
-  script(tab: Tab, { setsFields, scrolls, history }: ScriptHints): () => void {
+  script(tab: Tab, { setsFields, assigns, defers, scrolls, history }: ScriptHints): () => void {
     const watchFields = (on: boolean): void => {
-      for (const frame of setsFields ? tab.frames.all() : []) frame.ask('watchFields', on).catch(() => {});
+      for (const frame of setsFields ? tab.frames.all() : [])
+        frame.ask('watchFields', on, assigns === true).catch(() => {});
     };
     this.runningScripts++;
     this.scriptSinceInput = true;
@@ -65,7 +71,7 @@ export class InputLog {
     return () => {
       watchFields(false);
       this.runningScripts--;
-      this.lastScriptEnd = this.sink.now();
+      this.scriptsUntil = Math.max(this.scriptsUntil, this.sink.now() + (defers ? AFTERMATH_MS : SKEW_MS));
     };
   }
 
@@ -107,7 +113,7 @@ export class InputLog {
   onTraced(tab: Tab, frame: Frame, report: TracedReport, stack: Protocol.Runtime.CallFrame[]): void {
     const target = report.target ? tab.frames.locate(frame, report.target) : undefined;
     const now = this.sink.now();
-    if (beganInAgent(stack) && (this.runningScripts > 0 || now - this.lastScriptEnd < AFTERMATH_MS)) {
+    if (beganInAgent(stack) && (this.runningScripts > 0 || now < this.scriptsUntil)) {
       for (const input of report.inputs) this.scripted(tab, input, target);
       if (report.inputs[0]?.kind !== 'focus') this.scrolling = undefined;
     } else if (target && report.inputs[0]?.kind === 'focus') {
@@ -122,6 +128,10 @@ export class InputLog {
     this.scrolling = undefined;
     if (!sent) return;
     const target = tab.frames.locate(frame, report.target);
+    // A frame in another process hears that a script has focused it only with the first key, and then with no stack.
+    const entered = frame !== this.focusedFrame && frame.session !== tab.session && (hit === 'key' || hit === 'text');
+    if (entered && sent.afterScript) this.scripted(tab, { kind: 'focus' }, target, sent.t - EARLIER);
+    if (hit !== 'wheel') this.focusedFrame = frame;
     if (selection && sent.afterScript) {
       this.scripted(tab, { kind: 'selection', start: selection[0], end: selection[1] }, target, sent.t - EARLIER);
     }

@@ -7,7 +7,7 @@ import { TIMED_OUT, until, within } from '../../waiting.ts';
 import type { SourceRun } from '../surface.ts';
 import type { Browser } from './browser.ts';
 import type { CommandWatcher, NativeInput } from './command-watcher.ts';
-import { PROBE_GLOBAL, UPLOAD_SCHEME, type PageFile } from './page/reports.ts';
+import { UPLOAD_SCHEME, type PageFile } from './page/reports.ts';
 import type { Tab } from './tab.ts';
 
 const ANSWER_PATIENCE_MS = 30_000;
@@ -83,17 +83,17 @@ export class InputSender {
     const { frame, path } = found;
     // The protocol names files by their paths. A script's files have only names.
     if (input.kind === 'upload' && input.files.some((file) => isAbsolute(file))) {
-      const expression = `${PROBE_GLOBAL}.element(${JSON.stringify(path)})`;
-      const { result } = await frame.session.send('Runtime.evaluate', { expression, contextId: frame.contextId });
-      return this.send(tab, 'DOM.setFileInputFiles', { files: input.files, objectId: result.objectId }, frame.session);
+      const backendNodeId = await frame.nodeAt(path);
+      return this.send(tab, 'DOM.setFileInputFiles', { files: input.files, backendNodeId }, frame.session);
     }
     const files = input.kind === 'upload' ? input.files.map((name) => this.recordedFile(name)) : [];
+    const assigns = input.kind === 'fill' && input.assigned;
     const ended = this.browser.inputs.script(tab, {
       setsFields: ['fill', 'select', 'check', 'upload'].includes(input.kind),
+      assigns,
       scrolls: input.kind === 'scroll-to' ? (input.reveal ? 'reveal' : 'scroll') : undefined,
-      history: undefined,
     });
-    return frame.ask('perform', input, path, files).finally(ended);
+    return (assigns ? frame.assignValue(path, input.value) : frame.ask('perform', input, path, files)).finally(ended);
   }
 
   private recordedFile(name: string): PageFile {

@@ -1,4 +1,7 @@
+import { isUtf8 } from 'node:buffer';
+import fs from 'node:fs';
 import http from 'node:http';
+import path from 'node:path';
 import sirv from 'sirv';
 import { closeServer, hasLocalHost, listenOnLoopback } from '../../loopback.ts';
 import type { Scope } from '../../process/scope.ts';
@@ -34,7 +37,7 @@ export async function serveFolder(folder: string, wantedPort: number | undefined
 }
 
 function start(folder: string, wantedPort: number | undefined): SharedServer {
-  const files = sirv(folder, { dev: true });
+  const files = sirv(folder, { dev: true, setHeaders: (response, name) => keepOwnCharset(response, folder, name) });
   const server = http.createServer((request, response) => {
     // A task's folder may hold a .env or a .git.
     const hidden = /(\/|\\|%2f|%5c)(\.|%2e)/i.test(request.url?.split('?')[0] ?? '');
@@ -42,4 +45,11 @@ function start(folder: string, wantedPort: number | undefined): SharedServer {
     files(request, response, () => void response.writeHead(request.url === '/favicon.ico' ? 204 : 404).end());
   });
   return { server, users: 0, port: listenOnLoopback(server, wantedPort).catch(() => listenOnLoopback(server)) };
+}
+
+/** Pages are served as UTF-8, so that one with no charset reads right. One in another encoding must speak for itself. */
+function keepOwnCharset(response: http.ServerResponse, folder: string, name: string): void {
+  const file = path.join(folder, name.endsWith('/') ? `${name}index.html` : name);
+  if (!/\.html?$/i.test(file) || !fs.existsSync(file)) return;
+  if (!isUtf8(fs.readFileSync(file))) response.setHeader('Content-Type', 'text/html');
 }

@@ -40,6 +40,8 @@ export class Tab {
   readonly ready: Promise<unknown>;
   private readonly host: TabHost;
   private readonly frameSessions = new Map<string, CdpSession>();
+  /** The contexts of isolated worlds, the probe's and agents', each as its session and id. */
+  private readonly isolated = new Set<string>();
   private lastSnapshot = 0;
   location = 'about:blank';
   loaded = false;
@@ -79,6 +81,10 @@ export class Tab {
       tree,
       document: this.dom.document,
     });
+  }
+
+  isIsolated(targetId: string | undefined, contextId: number): boolean {
+    return this.isolated.has(`${this.frames.get(targetId ?? '')?.session.id} ${contextId}`);
   }
 
   close(): void {
@@ -164,7 +170,8 @@ export class Tab {
     });
     session.on('Page.navigatedWithinDocument', ({ frameId, url }) => this.navigated(frameId, 'in-page', url));
     session.on('Runtime.executionContextCreated', ({ context }) => {
-      const { frameId } = context.auxData as { frameId?: string };
+      const { frameId, isDefault } = context.auxData as { frameId?: string; isDefault?: boolean };
+      this.isolated[isDefault ? 'delete' : 'add'](`${session.id} ${context.id}`);
       if (context.name === PROBE_WORLD && frameId) frames.add(new Frame(frameId, session, context.id));
     });
     session.on('Runtime.executionContextDestroyed', ({ executionContextId }) => {

@@ -15,6 +15,8 @@ export interface Answer extends Pick<
   'source' | 'status' | 'headers' | 'error' | 'cutOffBy'
 > {
   body: Buffer;
+  /** How long to hold it back. */
+  delayMs?: number;
 }
 
 /** Answers in place of every upstream. */

@@ -99,7 +99,7 @@ describe('inputs on the web', () => {
       `type "quiet" into textbox 'Word'`,
       `click button 'Go'`,
       `type "loud" into textbox 'Other'`,
-      `click 'Agree'`,
+      `click checkbox 'Agree'`,
       'scroll an unnamed document',
     ]);
   });
@@ -130,6 +130,48 @@ describe('inputs on the web', () => {
       `type "two" into textbox 'Second'`,
     ]);
     expect(space.output(run)).toBe('Invalid parameters\n');
+  });
+
+  test("a value set through the page's own setter, or round it, is set the same way again", async () => {
+    const space = Workspace.forTest();
+    // As React does, the page takes over each field's value, and ignores an event that follows its own setter.
+    const task = space.task(
+      `<input id="a"><input id="b"><button id="go">Go</button><button id="echo" hidden onclick="heard.push('echo')"></button>
+       <label><input type="checkbox" hidden><span style="display: inline-block; width: 40px; height: 20px"></span>Dark</label>
+       <script>
+         var heard = [];
+         const native = Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, 'value');
+         for (const field of [a, b]) {
+           let known = '';
+           Object.defineProperty(field, 'value', { get: native.get, set(value) { native.set.call(this, (known = value)) } });
+           field.oninput = () => field.value !== known && heard.push(field.id);
+         }
+         (0, eval)('go.onclick = () => setTimeout(() => echo.click(), 50)');
+       </script>`,
+      { oracle: [{ js: `heard.join() === 'b,echo' && a.value === 'x'` }] },
+    );
+    const run = await recordAndReplay(
+      space,
+      task,
+      `await page.evaluate(() => { a.value = 'x'; a.dispatchEvent(new Event('input')) });
+       await page.evaluate(() => { Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, 'value').set.call(b, 'y'); b.dispatchEvent(new Event('input')) });
+       await page.click('span');
+       const { x, y } = await page.locator('#go').boundingBox();
+       await page.mouse.click(x + 5, y + 5)`,
+    );
+    expect(run.actions.slice(2).map(describeAction)).toEqual([`click checkbox 'Dark'`, `click button 'Go'`]);
+  });
+
+  test("a field in another origin's frame is filled again", async () => {
+    const space = Workspace.forTest();
+    space.write('site/card.html', '<!doctype html><input aria-label="Card">');
+    const task = space.task(
+      `<iframe id="card"></iframe><script>card.src = 'http://localhost:' + location.port + '/card.html'</script>`,
+      {
+        oracle: [{ element: { name: 'Card', value: '42' } }],
+      },
+    );
+    await recordAndReplay(space, task, `await page.frameLocator('iframe').locator('input').fill('42')`);
   });
 
   test('a click names what covered its target, and one off the page reaches no control', async () => {

@@ -1,5 +1,5 @@
 import { epochTime, report } from './channel.ts';
-import { pressedElement, scrolledElement, targetOf } from './elements.ts';
+import { pressedTarget, scrolledElement, targetOf } from './elements.ts';
 import { takeChange, takeSelection } from './fields.ts';
 import type { HitKind } from './reports.ts';
 import { reportScrollAround } from './scrolling.ts';
@@ -36,9 +36,8 @@ export class DeviceEvents {
       kind: 'hit',
       hit,
       time: epochTime(event.timeStamp),
-      target: targetOf(
-        hit === 'pointer' ? pressedElement(element) : hit === 'wheel' ? scrolledElement(element) : element,
-      ),
+      target:
+        hit === 'pointer' ? pressedTarget(element) : targetOf(hit === 'wheel' ? scrolledElement(element) : element),
       before: goesOn ? undefined : this.snapshots.ifChangedSince(event.timeStamp - TRANSIT_MS),
       selection: hit === 'key' || hit === 'text' ? takeSelection(element) : undefined,
     });

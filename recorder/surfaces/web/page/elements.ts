@@ -143,11 +143,22 @@ export function scrolledElement(element: Element): Element {
 }
 
 /** What a person would say was pressed: the button, not the icon in it; the banner, not a word on it. */
-export function pressedElement(element: Element): Element {
+export function pressedTarget(element: Element): Target {
+  const pressed = pressedElement(element);
+  const target = targetOf(pressed);
+  if (!(pressed instanceof HTMLLabelElement) || !pressed.control) return target;
+  // A restyled checkbox is often hidden, and its label is all that there is to press.
+  const control = targetOf(pressed.control);
+  return { ...control, name: control.name || target.name, box: target.box };
+}
+
+function pressedElement(element: Element): Element {
   for (const outer of lineageOf(element)) {
     const role = roleOf(outer);
     if (role === 'document') break;
-    if (isInteractive(outer, role)) return outer;
+    if (isInteractive(outer, role) || (outer instanceof HTMLLabelElement && outer.control)) {
+      return role === 'generic' ? (outer.closest('label') ?? outer) : outer;
+    }
     const floats = /fixed|absolute/.test(getComputedStyle(outer).position) || role.endsWith('dialog');
     if (floats && accessibleName(outer, role)) return outer;
   }

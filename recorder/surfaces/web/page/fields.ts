@@ -17,13 +17,14 @@ function stateOf(field: Element): string {
 }
 
 /** The input that would set a field as it now is. */
-export function settingOf(field: Element): Input {
+export function settingOf(field: Element, assigned = false): Input {
   if (isToggle(field)) return { kind: 'check', checked: field.checked };
   if (field instanceof HTMLInputElement && field.files) {
     for (const file of field.files) reportFile(file);
     return { kind: 'upload', files: [...field.files].map(({ name }) => name) };
   }
-  if (!(field instanceof HTMLSelectElement)) return { kind: 'fill', value: valueOf(field) ?? '' };
+  if (!(field instanceof HTMLSelectElement))
+    return { kind: 'fill', value: valueOf(field) ?? '', ...(assigned && 'value' in field && { assigned }) };
   const options = [...field.selectedOptions];
   return { kind: 'select', values: options.map(({ value }) => value), labels: options.map(({ label }) => label) };
 }

@@ -64,7 +64,7 @@ function install(): Probe {
     document,
     retire: () => life.abort(),
     flush: () => snapshots.flush(),
-    watchFields: (on) => scripts.watchFields(on),
+    watchFields: (on, assigned) => scripts.watchFields(on, assigned),
     visibleText,
     find,
     element: follow,

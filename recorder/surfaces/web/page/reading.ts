@@ -6,23 +6,35 @@ import { frameIds } from './paths.ts';
 import type { ProbeApi } from './reports.ts';
 
 export function visibleText(): ReturnType<ProbeApi['visibleText']> {
-  const pieces: string[] = [];
+  const pieces: { written: string; drawn: string }[] = [];
+  const add = (written: string, transform = 'none'): void =>
+    void pieces.push({ written, drawn: transformed(written, transform) });
   const visit = (element: Element): void => {
     const style = getComputedStyle(element);
     if (hidesContent(element, style) || isEditable(element) || element instanceof HTMLSelectElement) return;
     if (element instanceof HTMLIFrameElement) return;
     const visible = style.visibility === 'visible';
-    const inline = (style.display === 'inline' || style.display === 'contents') && element.localName !== 'br';
-    if (!inline) pieces.push('\n');
-    if (visible && isButtonInput(element)) pieces.push(element.value);
+    const inline = /^(inline|contents|ruby)/.test(style.display) && element.localName !== 'br';
+    if (!inline) add('\n');
+    if (visible && isButtonInput(element)) add(element.value, style.textTransform);
     for (const child of childrenOf(element)) {
       if (child instanceof Element) visit(child);
-      else if (child instanceof Text && visible) pieces.push(child.data);
+      else if (child instanceof Text && visible) add(child.data, style.textTransform);
     }
-    if (!inline) pieces.push('\n');
+    if (!inline) add('\n');
   };
   if (document.documentElement) visit(document.documentElement);
-  return { text: tidy(pieces.join('')), frames: shownFrames() };
+  // A task's author may have copied either the source or the screen.
+  const forms = new Set(
+    (['drawn', 'written'] as const).map((form) => tidy(pieces.map((piece) => piece[form]).join(''))),
+  );
+  return { text: [...forms].join('\n'), frames: shownFrames() };
+}
+
+function transformed(text: string, transform: string): string {
+  if (transform === 'uppercase') return text.toUpperCase();
+  if (transform === 'lowercase') return text.toLowerCase();
+  return transform === 'capitalize' ? text.replace(/(?<![\p{L}'’])\p{L}/gu, (letter) => letter.toUpperCase()) : text;
 }
 
 export function find({ role, name, selector }: ElementQuery): ReturnType<ProbeApi['find']> {

@@ -73,7 +73,7 @@ export interface Elsewhere {
 export interface ProbeApi {
   flush(): void;
   /** Brackets an agent's script that may set fields and fire no event. */
-  watchFields(on: boolean): void;
+  watchFields(on: boolean, assigned?: boolean): void;
   visibleText(): { text: string; frames: string[] };
   find(query: ElementQuery): { matches: Target[]; frames: string[] };
   route(path: string[]): Elsewhere | 'here' | 'missing';

@@ -1,6 +1,6 @@
 import type { Input } from '../../../../core/input.ts';
 import { report, reportTraced } from './channel.ts';
-import { pressedElement, targetOf } from './elements.ts';
+import { pressedTarget, targetOf } from './elements.ts';
 import { FIELDS, settingOf, takeChange } from './fields.ts';
 import { reportScrollAround } from './scrolling.ts';
 import type { Snapshots } from './snapshots.ts';
@@ -21,23 +21,42 @@ export class ScriptEvents {
   private readonly snapshots: Snapshots;
   private recent: Event[] = [];
   /** What has been reported since a script last returned to the browser. */
-  private turn: { clicked?: Element; set?: Element; submitted?: boolean } = {};
+  private turn: { clicked?: Element; set?: Element; submitted?: boolean; handled?: boolean } = {};
+  private assigned = false;
   private typedInto: Element | undefined;
 
   constructor(snapshots: Snapshots) {
     this.snapshots = snapshots;
   }
 
-  watchFields(on: boolean): void {
-    if (on) this.snapshots.flush();
-    else if (!this.snapshots.watchingFields) return;
+  watchFields(on: boolean, assigned = false): void {
+    if (on) {
+      this.snapshots.flush();
+      this.snapshots.fields().forEach(takeChange);
+    } else this.reportFields();
     this.snapshots.watchingFields = on;
-    for (const field of this.snapshots.fields()) {
-      if (!takeChange(field) || on) continue;
+    this.assigned = assigned;
+  }
+
+  /** Whether any field has been set since the watch began. */
+  private reportFields(): boolean {
+    const changed =
+      this.snapshots.watchingFields && !this.turn.handled ? this.snapshots.fields().filter(takeChange) : [];
+    for (const field of changed) {
       this.remember({ set: field });
-      report({ kind: 'scripted', inputs: [settingOf(field)], target: targetOf(field) });
+      report({ kind: 'scripted', inputs: [settingOf(field, this.assigned)], target: targetOf(field) });
       this.snapshots.changed();
     }
+    return changed.length > 0;
+  }
+
+  /** The page's handlers are about to run, and what they do to fields is not the agent's doing. */
+  private beforeHandlers(): void {
+    if (this.reportFields()) this.snapshots.watchingFields = false;
+    if (!this.snapshots.watchingFields) return;
+    // This may be the page's own event, with the agent's script yet to come. Frameworks render in a microtask.
+    this.remember({ handled: true });
+    queueMicrotask(() => queueMicrotask(() => this.snapshots.fields().forEach(takeChange)));
   }
 
   handle(event: Event, element: Element): void {
@@ -46,8 +65,7 @@ export class ScriptEvents {
     if (event.type === 'beforeinput') this.typedInto = element;
     if (nested || !this.mayBeScripted(event, element)) return;
     const changesField = event.type === 'input' || event.type === 'change';
-    // From here on the page's handlers may change fields too.
-    if (event.type !== 'focusin') this.watchFields(false);
+    if (event.type !== 'focusin') this.beforeHandlers();
     if (event.type === 'click' || event.type === 'submit') this.snapshots.flush();
     reportScrollAround(element);
 
@@ -57,14 +75,14 @@ export class ScriptEvents {
     if (event.type === 'submit') this.remember({ submitted: true });
     // The path stays that of the very element, for a replay to send the same event to.
     const target = targetOf(element);
-    const named = event.type === 'click' ? targetOf(pressedElement(element)) : target;
+    const named = event.type === 'click' ? pressedTarget(element) : target;
     reportTraced({ inputs, target: { ...named, path: target.path } });
   }
 
   handleNavigate(event: Event): void {
     const { navigationType, destination, sourceElement } = event as NavigateEvent;
     if (this.isNested() || this.turn.clicked || this.turn.submitted || window !== top) return;
-    this.watchFields(false);
+    this.beforeHandlers();
     if (sourceElement instanceof HTMLFormElement) {
       reportTraced({ inputs: [{ kind: 'submit', direct: true }], target: targetOf(sourceElement) });
     } else if (navigationType === 'reload') reportTraced({ inputs: [{ kind: 'history', delta: 0 }], target: null });
