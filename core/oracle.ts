@@ -21,7 +21,7 @@ export const relativePathSchema = z
 
 export const elementQuerySchema = z
   .strictObject({
-    role: nonEmptyText.optional(),
+    role: nonEmptyText.transform((role) => role.toLowerCase()).optional(),
     name: textSchema.optional(),
     selector: nonEmptyText.optional(),
     value: textSchema.optional(),

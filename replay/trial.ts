@@ -168,7 +168,7 @@ export class Trial {
     const { plan, writer: sink, scope } = this;
     const pointers = this.pointers(stage);
     const cassette =
-      plan.mode === 'cassette' && plan.source ? playCassette(plan.source.recording, this.blobs, sink) : undefined;
+      plan.mode === 'cassette' && plan.source ? playCassette(plan.source.recording, this.blobs, sink, plan) : undefined;
     const onLimit = (): void => this.end('step-limit');
     const model = await startModelTap({
       sink,

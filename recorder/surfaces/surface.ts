@@ -30,7 +30,7 @@ export interface SurfaceOptions<T extends Task = Task> {
   signal: AbortSignal;
   /** Ends the run as `interrupted`, as Ctrl-C would. */
   interrupt(): void;
-  /** Awaited before the agent closes the last window, so that the oracle can still look. */
+  /** Awaited before the agent closes the start window or the last one. If none is left at the end, that look counts. */
   beforeLastWindowCloses(): Promise<void>;
 }
 
