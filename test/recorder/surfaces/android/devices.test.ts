@@ -7,12 +7,17 @@ import { addressFrom, startPrivateServer, AdbServer } from '../../../../recorder
 import { filmDevice, type FilmOptions } from '../../../../recorder/surfaces/mobile/android/film-device.ts';
 import { SITE_PACKAGE } from '../../../../recorder/surfaces/mobile/virtual-phone/phone.ts';
 import { adbEnv } from '../../../../recorder/taps/adb/adb-tap.ts';
-import { listen } from '../../../../recorder/taps/adb/wire.ts';
+import { listen, type AdbAddress } from '../../../../recorder/taps/adb/wire.ts';
 import { probeFfmpeg } from '../../../../recorder/video/ffmpeg.ts';
 import { watchLeftovers } from '../../../support/leftovers.ts';
 import { framesOf } from '../../../support/video.ts';
 import { Workspace } from '../../../support/workspace.ts';
 import { adb, adbAgent, FORM, inWords, plugIn, signal } from './rig.ts';
+
+/** The lab starts a server where none answers, and that one must not look for the machine's own devices. */
+function pointedAt(address: AdbAddress, { folder }: Workspace) {
+  return { ...adbEnv(address, ''), HOME: folder, ADB_MDNS: '0', ADB_USB: '0', ADB_EMU: '0' };
+}
 
 test("the user's server is found as adb finds it", () => {
   expect(addressFrom({})).toEqual({ host: '127.0.0.1', port: 5037 });
@@ -33,8 +38,7 @@ test.skipIf(!adb || process.platform !== 'linux')("the user's server is started 
   const probe = net.createServer();
   const address = await listen(probe);
   await new Promise((resolve) => probe.close(resolve));
-  const unseeing = { HOME: leftovers.env.TMPDIR, ADB_MDNS: '0', ADB_USB: '0', ADB_EMU: '0' };
-  const env = { ...leftovers.env, ...unseeing, ...adbEnv(address, '') };
+  const env = { ...leftovers.env, ...pointedAt(address, workspace) };
   const task = workspace.task('', { surface: 'mobile', start: { device: 'any' } });
   const run = await workspace.json(['record', task, '--', ...workspace.script('')], { env, code: 125 });
   expect(run.problem).toContain('No Android device is connected');
@@ -69,7 +73,7 @@ describe.skipIf(!adb)('devices on a shared adb server', () => {
     };
     const args = [command, workspace.write('task.json', JSON.stringify(task)), ...options];
     return workspace.json([...args, '--', ...adbAgent(workspace, code)], {
-      env: adbEnv(server.address, ''),
+      env: pointedAt(server.address, workspace),
       code: exit,
     });
   }
@@ -122,7 +126,7 @@ describe.skipIf(!adb)('devices on a shared adb server', () => {
     );
     expect([await starts(), await one.device.text('cat /sdcard/mark')]).toEqual(['2', 'reset']);
     const replay = await workspace.json(['replay', run.id, '--mode', 'actions', '-n', '1'], {
-      env: adbEnv(server.address, ''),
+      env: pointedAt(server.address, workspace),
     });
     expect(replay.runs[0].divergences[0].message).toContain('wipes data on a real device');
   });
