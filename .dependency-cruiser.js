@@ -27,7 +27,7 @@ export default {
     ),
     rule(
       'no-node-here',
-      { path: '^(core|diagnosis|renderer|recorder/surfaces/web/page)/', pathNot: 'vite\\.config' },
+      { path: '^(core|diagnosis|renderer|recorder/surfaces/.*/page|tasks/phone)/', pathNot: 'vite\\.config' },
       { dependencyTypes: ['core'] },
     ),
     rule('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),

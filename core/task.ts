@@ -83,6 +83,10 @@ export const mobileStartSchema = z
   )
   .refine((start) => start.page === undefined || start.serve !== undefined, 'page goes with serve')
   .refine(
+    (start) => start.reset !== 'clear' || start.wda === undefined,
+    "WebDriverAgent cannot clear an app's data. Use reset: { command: … }",
+  )
+  .refine(
     (start) => start.reset !== 'clear' || start.app !== undefined,
     'reset: clear needs the app whose data is to go',
   );

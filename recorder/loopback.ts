@@ -1,13 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import type { IncomingMessage, Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import type { AddressInfo, Server as NetServer } from 'node:net';
 
 export const LOOPBACK = '127.0.0.1';
 const LOCAL_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 
 /** Resolves to the port. */
-export async function listenOnLoopback(server: Server, port = 0): Promise<number> {
+export async function listenOnLoopback(server: NetServer, port = 0): Promise<number> {
   server.listen(port, LOOPBACK);
   await once(server, 'listening');
   return (server.address() as AddressInfo).port;
@@ -32,4 +32,11 @@ export function hasLocalHost({ headers }: IncomingMessage): boolean {
 export function isOwnRequest(request: IncomingMessage): boolean {
   const { origin, host } = request.headers;
   return hasLocalHost(request) && (origin === undefined || origin === `http://${host}`);
+}
+
+/** A client that is set to use a proxy would send it the traffic meant for the taps. */
+export function bypassingProxy(env: NodeJS.ProcessEnv): Record<string, string> {
+  const given = env.no_proxy ?? env.NO_PROXY;
+  const hosts = given === '*' ? given : [given, LOOPBACK, 'localhost'].filter(Boolean).join(',');
+  return { NO_PROXY: hosts, no_proxy: hosts };
 }

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import type { Readable } from 'node:stream';
 import { LabFault, messageOf } from '../core/errors.ts';
 import type { AgentCommand } from '../core/run.ts';
+import { bypassingProxy } from '../recorder/loopback.ts';
 import type { Exit, Scope } from '../recorder/process/scope.ts';
 import { Secrets } from '../recorder/secrets.ts';
 import type { Sink } from '../recorder/sink.ts';
@@ -67,11 +68,4 @@ export async function runAgent({ agent, env: added, placeholders, scope, sink, s
   child.stderr?.destroy();
   await output;
   return { ...exit, ...ending };
-}
-
-/** A client that is set to use a proxy would send it the traffic meant for the taps. */
-function bypassingProxy(env: NodeJS.ProcessEnv): Record<string, string> {
-  const given = env.no_proxy ?? env.NO_PROXY;
-  const hosts = given === '*' ? given : [given, '127.0.0.1', 'localhost'].filter(Boolean).join(',');
-  return { NO_PROXY: hosts, no_proxy: hosts };
 }

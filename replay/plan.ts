@@ -101,7 +101,8 @@ async function replayAgent(run: Run, mode: Mode, command: string[]): Promise<Age
   }
   if (command.length > 0) return checkedAgent(command, process.cwd());
   if (run.agent) return checkedAgent(run.agent.command, run.agent.cwd);
-  throw new InputError(`Run ${run.id} had no agent. Give one after --, or use --mode actions.`);
+  const why = run.mode === 'actions' ? 'had no agent' : 'is of an MCP client that the lab did not start';
+  throw new InputError(`Run ${run.id} ${why}. Give an agent's command after --, or use --mode actions.`);
 }
 
 function routing(cwd: string, upstream: string | undefined): Pick<Plan, 'routes' | 'upstream'> {

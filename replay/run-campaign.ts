@@ -64,6 +64,8 @@ export async function runCampaign(lab: Lab, plans: [Plan, ...Plan[]], options: C
           throw error;
         },
       );
+      // Whoever pressed a surface's abort key wants no more runs.
+      if (run.outcome === 'interrupted') slots.length = 0;
       ended.set(id, run);
       onProgress?.(soFar(), run);
     }

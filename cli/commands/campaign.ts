@@ -55,5 +55,9 @@ export function report(campaign: Campaign, { json, check }: CampaignFlags): void
   say('');
   printResult(json, campaign, () => campaignLines(campaign));
   const { runs, reproducedBy } = campaign;
-  process.exitCode = exitCodeOf(runs, { check, reproducedBy, interrupted: interruptSignal().aborted });
+  process.exitCode = exitCodeOf(runs, {
+    check,
+    reproducedBy,
+    interrupted: interruptSignal().aborted || runs.some(({ outcome }) => outcome === 'interrupted'),
+  });
 }

@@ -1,7 +1,9 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { messageOf } from '../../core/errors.ts';
+import type { Size } from '../../core/ui.ts';
 import { findFfmpeg } from '../programs.ts';
+import type { Sink } from '../sink.ts';
 
 export interface Ffmpeg {
   path: string;
@@ -10,11 +12,18 @@ export interface Ffmpeg {
   output: string[];
 }
 
-let probed: Promise<Ffmpeg | { problem: string }> | undefined;
+let probed: Promise<Ffmpeg> | undefined;
 
-/** An ffmpeg that can make the lab's videos, or why there is none. */
-export function usableFfmpeg(): Promise<Ffmpeg | { problem: string }> {
-  return (probed ??= probeFfmpeg().catch((error: unknown) => ({ problem: messageOf(error) })));
+/** An ffmpeg that can make the lab's videos. Where there is none, the run is told why. */
+export function usableFfmpeg(sink: Sink): Promise<Ffmpeg | undefined> {
+  return (probed ??= probeFfmpeg()).catch((error: unknown) => {
+    sink.emit({
+      type: 'capture.missing',
+      what: 'video',
+      reason: `${messageOf(error)}. \`faillab doctor\` says how to get one`,
+    });
+    return undefined;
+  });
 }
 
 export async function probeFfmpeg(): Promise<Ffmpeg> {
@@ -32,4 +41,10 @@ export async function probeFfmpeg(): Promise<Ffmpeg> {
     ['-movflags', '+empty_moov+default_base_moof', '-frag_duration', '400000', '-flush_packets', '1'],
   ].flat();
   return { path, version, output };
+}
+
+/** ffmpeg's arguments for JPEG frames that fit a size. */
+export function jpegOutput({ width, height }: Size): string[] {
+  const fit = `scale=${width}:${height}:force_original_aspect_ratio=decrease`;
+  return ['-vf', fit, '-c:v', 'mjpeg', '-pix_fmt', 'yuvj420p', '-q:v', '4', '-threads', '1', '-f', 'image2pipe'];
 }

@@ -34,8 +34,8 @@ export function grabberArguments({ platform, size, env }: Grab): string[] {
 export async function filmScreen(grab: Grab, file: string, scope: Scope, sink: Sink): Promise<string | undefined> {
   const missing = (what: string, reason: string): undefined =>
     void sink.emit({ type: 'capture.missing', what, reason });
-  const ffmpeg = await usableFfmpeg();
-  if ('problem' in ffmpeg) return missing('video', `${ffmpeg.problem}. \`faillab doctor\` says how to get one`);
+  const ffmpeg = await usableFfmpeg(sink);
+  if (!ffmpeg) return undefined;
 
   const even = (side: number): number => side + (side % 2);
   const size = { width: even(grab.size.width), height: even(grab.size.height) };

@@ -48,6 +48,10 @@ describe.skipIf(process.platform === 'win32')("a task's files and commands", () 
     [{ surface: 'desktop', start: { command: ['a'] }, oracle: { js: '1' } }, /js: only the web and the virtual phone/],
     [{ surface: 'mobile', start: { device: 'a', serve: 'site' } }, /only one of serve, device and wda/],
     [{ surface: 'mobile', start: { device: 'a', reset: 'clear' } }, /reset: clear needs the app/],
+    [
+      { surface: 'mobile', start: { wda: 'http://127.0.0.1:1', app: 'a', reset: 'clear' } },
+      /WebDriverAgent cannot clear/,
+    ],
     [{ surface: 'mobile', oracle: { element: { selector: 'p > b' } } }, /off the web a selector is #ID/],
   ])('a mistake is named: %j', (fields, message) => {
     const task = Workspace.forTest().task('', fields);

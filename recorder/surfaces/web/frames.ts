@@ -1,5 +1,6 @@
 import type { Point, Target, UiNode } from '../../../core/ui.ts';
 import { CdpError, type CdpSession } from '../../taps/cdp/cdp-pipe.ts';
+import { describeThrow } from './evaluation.ts';
 import { PROBE_GLOBAL, type FrameNode, type FrameSnapshot, type ProbeApi } from './page/reports.ts';
 
 /** The probe in one frame's current document. */
@@ -22,8 +23,7 @@ export class Frame {
       returnByValue: true,
       userGesture: name === 'perform',
     });
-    if (exceptionDetails)
-      throw new CdpError(exceptionDetails.exception?.description?.split('\n')[0] ?? exceptionDetails.text);
+    if (exceptionDetails) throw new CdpError(describeThrow(exceptionDetails));
     return result.value as ReturnType<ProbeApi[K]>;
   }
 

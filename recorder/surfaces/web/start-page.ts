@@ -1,6 +1,7 @@
 import { LabFault, messageOf } from '../../../core/errors.ts';
 import type { WebStart } from '../../../core/task.ts';
 import { TIMED_OUT, until, within } from '../../waiting.ts';
+import { describeThrow } from './evaluation.ts';
 import type { Tab } from './tab.ts';
 
 const LOAD_PATIENCE_MS = 30_000;
@@ -56,7 +57,6 @@ async function run({ session }: Tab, field: string, expression: string): Promise
   const answer = await within(LOAD_PATIENCE_MS, session.send('Runtime.evaluate', { expression, awaitPromise: true }));
   if (answer === TIMED_OUT) throw new LabFault(`The task's ${field} did not end within ${LOAD_PATIENCE_MS / 1000}s.`);
   const { result, exceptionDetails: thrown } = answer;
-  if (thrown)
-    throw new LabFault(`The task's ${field} threw ${thrown.exception?.description?.split('\n')[0] ?? thrown.text}`);
+  if (thrown) throw new LabFault(`The task's ${field} threw ${describeThrow(thrown)}`);
   return result.value;
 }

@@ -4,6 +4,7 @@ import type { Target } from '../../../core/ui.ts';
 import type { Screen } from '../../../tasks/oracle/screen.ts';
 import { TIMED_OUT, within } from '../../waiting.ts';
 import type { Browser } from './browser.ts';
+import { verdictOf } from './evaluation.ts';
 import type { Frame } from './frames.ts';
 import type { Tab } from './tab.ts';
 
@@ -54,16 +55,7 @@ export class WebScreen implements Screen {
   async evaluate(expression: string): Promise<{ truthy: boolean; shown: string }> {
     const [tab] = this.browser.tabs;
     if (tab?.state !== 'open') throw new Error(`the start tab has ${tab?.state}`);
-    const { session } = tab;
-    const { result, exceptionDetails } = await answered(
-      session.send('Runtime.evaluate', { expression, awaitPromise: true }),
-    );
-    if (exceptionDetails)
-      throw new Error(exceptionDetails.exception?.description?.split('\n')[0] ?? exceptionDetails.text);
-    if (result.objectId) return { truthy: true, shown: result.description?.split('\n')[0] ?? result.type };
-    const { unserializableValue: special } = result;
-    if (special) return { truthy: !['NaN', '-0', '0n'].includes(special), shown: special };
-    return { truthy: Boolean(result.value), shown: JSON.stringify(result.value) ?? 'undefined' };
+    return verdictOf(await answered(tab.session.send('Runtime.evaluate', { expression, awaitPromise: true })));
   }
 
   private async inEveryFrame<T>(

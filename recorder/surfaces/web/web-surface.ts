@@ -3,6 +3,7 @@ import { LabFault, messageOf } from '../../../core/errors.ts';
 import type { TaskOn } from '../../../core/task.ts';
 import type { Size } from '../../../core/ui.ts';
 import { LOOPBACK } from '../../loopback.ts';
+import { browserPointers } from '../../taps/cdp/browser-pointers.ts';
 import { startCdpTap } from '../../taps/cdp/cdp-tap.ts';
 import { usableFfmpeg } from '../../video/ffmpeg.ts';
 import { FrameVideo } from '../../video/frame-video.ts';
@@ -55,18 +56,11 @@ export async function openWeb(options: WebOptions): Promise<Surface> {
   const tap = await startCdpTap(pipe, watcher);
   scope.defer(() => tap.close());
   const sender = new InputSender(browser, watcher, options.source);
+  const { env, placeholders } = browserPointers(tap.url, tap.ws);
 
   return {
-    env: {
-      FAILLAB_START_URL: startUrl,
-      FAILLAB_CDP_URL: tap.url,
-      FAILLAB_CDP_WS: tap.ws,
-      BU_CDP_URL: tap.url,
-      PLAYWRIGHT_MCP_CDP_ENDPOINT: tap.url,
-      MIDSCENE_CDP_ENDPOINT: tap.ws,
-      AGENT_BROWSER_CDP: tap.ws,
-    },
-    placeholders: { cdp: tap.url, 'cdp-ws': tap.ws },
+    env: { ...env, FAILLAB_START_URL: startUrl },
+    placeholders,
     versions: { chromium: version, ...(video && { ffmpeg: video.version }) },
     startUrl,
     instruction,
@@ -114,15 +108,8 @@ async function startVideo(
   { scope, sink, videoFile }: WebOptions,
   size: Size,
 ): Promise<{ frames: FrameVideo; version: string } | undefined> {
-  const ffmpeg = await usableFfmpeg();
-  if ('path' in ffmpeg)
-    return { frames: new FrameVideo(ffmpeg, scope, sink, videoFile, size), version: ffmpeg.version };
-  sink.emit({
-    type: 'capture.missing',
-    what: 'video',
-    reason: `${ffmpeg.problem}. \`faillab doctor\` says how to get one`,
-  });
-  return undefined;
+  const ffmpeg = await usableFfmpeg(sink);
+  return ffmpeg && { frames: new FrameVideo(ffmpeg, scope, sink, videoFile, size), version: ffmpeg.version };
 }
 
 /** Of whatever has changed since the last ones, in the pages that can answer. */

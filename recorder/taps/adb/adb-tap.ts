@@ -3,7 +3,7 @@ import { codeOf, messageOf } from '../../../core/errors.ts';
 import type { Sink } from '../../sink.ts';
 import type { ScriptWatcher } from './effects.ts';
 import { linesOf, serveHost } from './host-requests.ts';
-import { Observation, type ObservationSink } from './observation.ts';
+import { Observation, type ObservationSink } from '../observation.ts';
 import { openService, serveShell, shellRequestOf } from './shell-service.ts';
 import { readsStdin, StdinShell } from './stdin-shell.ts';
 import { relaySync } from './sync-service.ts';

@@ -1,4 +1,5 @@
-import { gestureOf, type TimedInput } from './gestures.ts';
+import { gestureOf } from './gestures.ts';
+import type { TimedInput } from '../timed-input.ts';
 import { callsOf } from './shell-script.ts';
 
 /** What a shell script will do to a device, as far as its words tell. */

@@ -1,11 +1,6 @@
 import { modifierSchema, type Input, type Modifier } from '../../../core/input.ts';
 import { keyNamed, modifiersOf } from './keycodes.ts';
-
-/** An input, and how long after its command began it happens. */
-export interface TimedInput {
-  input: Input;
-  afterMs: number;
-}
+import type { TimedInput } from '../timed-input.ts';
 
 const SOURCES = new Set(
   'keyboard dpad gamepad touchscreen mouse stylus trackball touchpad touchnavigation joystick rotaryencoder'.split(' '),

@@ -1,5 +1,5 @@
 import { effectsOf, type ScriptWatcher } from './effects.ts';
-import { Observation, type ObservationSink } from './observation.ts';
+import { Observation, type ObservationSink } from '../observation.ts';
 import { CLOSE_STDIN, encode, EXIT, isOutput, packetsOf, STDOUT } from './shell-packets.ts';
 import { piecesOf, quoted, type Piece } from './shell-script.ts';
 import { Hangup, OKAY, type Peer } from './wire.ts';

@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { newSecret } from '../../loopback.ts';
 import { until } from '../../waiting.ts';
 import { effectsOf } from './effects.ts';
-import { Observation } from './observation.ts';
+import { Observation } from '../observation.ts';
 import { CLOSE_STDIN, encode, EXIT, isOutput, packetsOf, STDIN, STDOUT, type Packet } from './shell-packets.ts';
 import { isUnfinished, piecesOf } from './shell-script.ts';
 import { openService, type ShellContext, type ShellRequest } from './shell-service.ts';

@@ -1,5 +1,5 @@
 import { PassThrough } from 'node:stream';
-import { Observation, type ObservationSink } from './observation.ts';
+import { Observation, type ObservationSink } from '../observation.ts';
 import { Hangup, Reader, type Peer } from './wire.ts';
 
 /** The size of the record that answers each query, from adb's file_sync_protocol.h. */

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
-import net, { type AddressInfo, type Server, type Socket } from 'node:net';
+import net, { type Server, type Socket } from 'node:net';
 import type { Readable } from 'node:stream';
-import { LOOPBACK } from '../../loopback.ts';
+import { listenOnLoopback, LOOPBACK } from '../../loopback.ts';
 
 /** Where an adb server listens. */
 export type AdbAddress = { host: string; port: number } | { path: string };
@@ -92,8 +92,7 @@ export function message(text: string): Buffer {
 
 /** On a free port of this machine only. */
 export async function listen(server: Server): Promise<AdbAddress> {
-  await once(server.listen(0, LOOPBACK), 'listening');
-  return { host: LOOPBACK, port: (server.address() as AddressInfo).port };
+  return { host: LOOPBACK, port: await listenOnLoopback(server) };
 }
 
 export async function dial(address: AdbAddress): Promise<Peer> {

@@ -3,6 +3,7 @@ import net from 'node:net';
 import type { Duplex } from 'node:stream';
 import { messageOf } from '../../../core/errors.ts';
 import { closeServer, isOwnRequest, listenOnLoopback, LOOPBACK, newSecret } from '../../loopback.ts';
+import { browserPointers } from '../cdp/browser-pointers.ts';
 import type { Pointers } from '../event-tap.ts';
 
 /** The variables that the relay stands in for, each under its own name as a path. */
@@ -53,16 +54,10 @@ export async function startBrowserRelay(open: () => Promise<Pointers>): Promise<
   });
 
   const address = `${LOOPBACK}:${await listenOnLoopback(server)}/${secret}`;
-  const [url, ws] = [`http://${address}/FAILLAB_CDP_URL`, `ws://${address}/FAILLAB_CDP_WS`];
+  const { env, placeholders } = browserPointers(`http://${address}/FAILLAB_CDP_URL`, `ws://${address}/FAILLAB_CDP_WS`);
   return {
-    env: {
-      FAILLAB_URL: `http://${address}/FAILLAB_URL`,
-      ...Object.fromEntries(
-        ['FAILLAB_CDP_URL', 'BU_CDP_URL', 'PLAYWRIGHT_MCP_CDP_ENDPOINT'].map((name) => [name, url]),
-      ),
-      ...Object.fromEntries(['FAILLAB_CDP_WS', 'MIDSCENE_CDP_ENDPOINT', 'AGENT_BROWSER_CDP'].map((name) => [name, ws])),
-    },
-    placeholders: { cdp: url, 'cdp-ws': ws },
+    env: { ...env, FAILLAB_URL: `http://${address}/FAILLAB_URL` },
+    placeholders,
     async close() {
       for (const socket of sockets) socket.destroy();
       await closeServer(server);

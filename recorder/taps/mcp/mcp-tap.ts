@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { Transform, type Readable, type Writable } from 'node:stream';
 import { InputError, messageOf } from '../../../core/errors.ts';
 import type { LabClient } from '../../client.ts';
-import { LOOPBACK } from '../../loopback.ts';
+import { bypassingProxy } from '../../loopback.ts';
 import { Scope, tailOf, type Exit, type OwnedProcess } from '../../process/scope.ts';
 import { until, within } from '../../waiting.ts';
 import type { Pointers } from '../event-tap.ts';
@@ -99,11 +99,8 @@ function startServer(command: string[], { env, placeholders }: Pointers, scope: 
   const [program = '', ...args] = command.map((word) =>
     word.replace(/\{([\w-]+)\}/g, (whole, name: string) => known.get(name) ?? whole),
   );
-  // A server that is set to use a proxy would send it the traffic meant for the lab.
-  const given = process.env.no_proxy ?? process.env.NO_PROXY;
-  const direct = given === '*' ? given : [given, LOOPBACK].filter(Boolean).join(',');
   return scope.spawn(program, args, {
-    env: { ...process.env, ...(env.FAILLAB_URL && { NO_PROXY: direct, no_proxy: direct }), ...env },
+    env: { ...process.env, ...(env.FAILLAB_URL && bypassingProxy(process.env)), ...env },
     stdio: 'pipe',
   });
 }

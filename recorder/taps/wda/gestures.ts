@@ -1,5 +1,5 @@
 import type { Box, Point } from '../../../core/ui.ts';
-import type { TimedInput } from '../adb/gestures.ts';
+import type { TimedInput } from '../timed-input.ts';
 import { string } from '../model/dialects/json.ts';
 import { elementId, sessionApp, subjectOf, type Call } from './calls.ts';
 import { amount, atOnce, centreOf, finger, keyPress, typing } from './touches.ts';

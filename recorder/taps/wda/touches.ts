@@ -1,6 +1,6 @@
 import type { Input } from '../../../core/input.ts';
 import type { Box, Point } from '../../../core/ui.ts';
-import type { TimedInput } from '../adb/gestures.ts';
+import type { TimedInput } from '../timed-input.ts';
 
 /** The characters that XCTest types as keys. */
 const CONTROL_KEYS = new Map(

@@ -1,6 +1,6 @@
 import type { Fields } from '../../../core/json.ts';
 import type { Box, Point } from '../../../core/ui.ts';
-import type { TimedInput } from '../adb/gestures.ts';
+import type { TimedInput } from '../timed-input.ts';
 import { items, string } from '../model/dialects/json.ts';
 import { elementId } from './calls.ts';
 import { amount, centreOf, finger, typing } from './touches.ts';

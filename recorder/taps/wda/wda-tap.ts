@@ -3,7 +3,7 @@ import { buffer } from 'node:stream/consumers';
 import { messageOf } from '../../../core/errors.ts';
 import { closeServer, isOwnRequest, listenOnLoopback, LOOPBACK, newSecret } from '../../loopback.ts';
 import type { Sink } from '../../sink.ts';
-import { Observation } from '../adb/observation.ts';
+import { Observation } from '../observation.ts';
 import { describeCall, readCall } from './calls.ts';
 import type { WdaAnswer, WdaRequest } from './wda.ts';
 

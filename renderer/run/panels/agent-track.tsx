@@ -103,6 +103,13 @@ function contentOf(event: RunEvent, run: Run): ReactNode {
       return <Call call={event.call} />;
     case 'tool.result':
       return <Parts parts={[{ type: 'tool-result', isError: event.isError, content: event.content }]} />;
+    case 'agent.observation':
+      return (
+        <details open={event.isError || event.content.some(({ type }) => type === 'image')}>
+          <summary className="mono clip">{event.command}</summary>
+          <Parts parts={[{ type: 'tool-result', isError: event.isError, content: event.content }]} />
+        </details>
+      );
     case 'agent.note':
       return <LongText text={`Note: ${event.text}`} />;
     case 'agent.claim':

@@ -67,5 +67,5 @@ function StoredImage({ blob }: { blob: string }): ReactNode {
       );
   }, [source, blob]);
   if (error) return <p className="muted">An image that cannot be shown. {error}</p>;
-  return url && <img src={url} alt="An image that the model was sent" />;
+  return url && <img src={url} alt="An image that the agent saw" />;
 }

@@ -89,6 +89,8 @@ function describeChange(event: RunEvent): string | undefined {
     case 'dialog':
       if (event.change === 'open') return `Dialog (${event.kind}) opened: ${event.message}`;
       return `Dialog ${event.accepted ? 'accepted' : 'dismissed'}`;
+    case 'input':
+      return event.input.kind === 'command' ? `Ran ${event.input.command}` : undefined;
     case 'app.exit':
       return `The app exited (${event.signal ?? `code ${event.code}`})`;
     default:

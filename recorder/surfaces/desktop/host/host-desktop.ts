@@ -9,22 +9,13 @@ import { grabAbortKey, isAbortKey, pollAbortKey } from './abort-key.ts';
 import { pollDesktop } from './polled-desktop.ts';
 import { releaseAtClose } from './stuck-keys.ts';
 
-/** Whoever aborts wants the screen back, so a run that would start this soon after is aborted too. */
-const ABORT_HOLDS_MS = 5000;
-let abortedAt = -Infinity;
-
 /** Takes the user's own screen for one run, and puts it in its start state. */
 export async function openHost(options: SurfaceOptions<TaskOn<'desktop'>>, logs: DesktopLogs): Promise<Desktop> {
   const { task, commands, scope, signal } = options;
   const address = process.platform === 'darwin' || process.platform === 'win32' ? undefined : hostDisplay();
   const passive = wantsPassiveCapture();
-  const abort = (): void => {
-    abortedAt = performance.now();
-    scope.defer(() => void (abortedAt = performance.now()));
-    options.interrupt();
-  };
+  const abort = (): void => options.interrupt();
   await takeOneOf([`screen ${address?.display.replace(/\.\d+$/, '') ?? ''}`], scope, signal);
-  if (performance.now() - abortedAt < ABORT_HOLDS_MS) abort();
   signal.throwIfAborted();
 
   await (address ? grabAbortKey(address, scope, abort) : pollAbortKey(scope, abort, (why) => logs.onLoss(why)));

@@ -13,8 +13,9 @@ import type { Device } from './device.ts';
 import { filmDevice } from './film-device.ts';
 import { InputLog } from './input-log.ts';
 import { makeVirtualPhone, takeRealPhone, type AndroidOptions, type Phone } from './phones.ts';
-import { readScreen, readSize, type Reading } from './read-screen.ts';
-import { WINDOW } from './screen-log.ts';
+import { readScreen, readSize } from './read-screen.ts';
+import type { Reading } from '../reading.ts';
+import { WINDOW } from '../screen-log.ts';
 import { ScreenWatcher } from './screen-watcher.ts';
 
 const VIDEO_LONG_SIDE = 1280;
@@ -107,10 +108,10 @@ async function startVideo(
   watcher: ScreenWatcher,
   { scope, sink, signal, videoFile }: AndroidOptions,
 ): Promise<string | undefined> {
-  const ffmpeg = await usableFfmpeg();
+  const ffmpeg = await usableFfmpeg(sink);
   const scale = Math.min(1, VIDEO_LONG_SIDE / Math.max(width, height));
   const size = { width: Math.round(width * scale), height: Math.round(height * scale) };
-  const video = 'path' in ffmpeg ? new FrameVideo(ffmpeg, scope, sink, videoFile, size) : undefined;
+  const video = ffmpeg && new FrameVideo(ffmpeg, scope, sink, videoFile, size);
   let filming = true;
   let shown: Buffer | undefined;
   scope.defer(() => void (filming = false));
@@ -122,11 +123,7 @@ async function startVideo(
   };
   const began = sink.now();
   virtual?.onFrame((jpeg, epochMs) => onFrame(jpeg, Math.max(began, sink.fromEpoch(epochMs))));
-  if (!('path' in ffmpeg)) {
-    const reason = `${ffmpeg.problem}. \`faillab doctor\` says how to get one`;
-    sink.emit({ type: 'capture.missing', what: 'video', reason });
-    return undefined;
-  }
+  if (!ffmpeg) return undefined;
   if (!virtual) filmDevice({ device, ffmpeg, size, scope, sink, onFrame });
   await until(() => video?.started === true, FIRST_FRAME_PATIENCE_MS, signal);
   return ffmpeg.version;

@@ -7,7 +7,8 @@ import type { Sink } from '../../../sink.ts';
 import type { Ffmpeg } from '../../../video/ffmpeg.ts';
 import { unlessAborted, until } from '../../../waiting.ts';
 import type { Device } from './device.ts';
-import { H264Decoder, jpegOutput } from './h264-decoder.ts';
+import { H264Decoder } from './h264-decoder.ts';
+import { jpegOutput } from '../../../video/ffmpeg.ts';
 
 export interface FilmOptions {
   device: Pick<Device, 'stream' | 'bytes'>;

@@ -1,7 +1,7 @@
 import type { Writable } from 'node:stream';
 import type { Size } from '../../../../core/ui.ts';
 import type { Scope } from '../../../process/scope.ts';
-import type { Ffmpeg } from '../../../video/ffmpeg.ts';
+import { jpegOutput, type Ffmpeg } from '../../../video/ffmpeg.ts';
 
 const START_CODE = Buffer.from([0, 0, 1]);
 /** An access unit delimiter. A decoder shows a picture only once it has seen the start of what follows. */
@@ -9,12 +9,6 @@ const DELIMITER = Buffer.from([0, 0, 0, 1, 9, 0xf0]);
 const JPEG_END = Buffer.from([0xff, 0xd9]);
 /** After this much silence, the last picture is taken to be whole. */
 const QUIET_MS = 120;
-
-/** ffmpeg's arguments for JPEG frames that fit a size. */
-export function jpegOutput({ width, height }: Size): string[] {
-  const fit = `scale=${width}:${height}:force_original_aspect_ratio=decrease`;
-  return ['-vf', fit, '-c:v', 'mjpeg', '-pix_fmt', 'yuvj420p', '-q:v', '4', '-threads', '1', '-f', 'image2pipe'];
-}
 
 /** Turns raw H.264, which holds no times, into JPEG frames dated by when their bytes came. */
 export class H264Decoder {

@@ -4,10 +4,10 @@ import type { Input } from '../../../../core/input.ts';
 import type { Sink } from '../../../sink.ts';
 import { effectsOf, type Effects, type ScriptWatcher } from '../../../taps/adb/effects.ts';
 import type { Device } from './device.ts';
-import type { Reading } from './read-screen.ts';
-import { WINDOW } from './screen-log.ts';
+import type { Reading } from '../reading.ts';
+import { WINDOW } from '../screen-log.ts';
 import type { ScreenWatcher } from './screen-watcher.ts';
-import { hasTarget, targetOf } from './targets.ts';
+import { hasTarget, targetOf } from '../targets.ts';
 
 export interface InputRules {
   /** The longest that an input is held while the screen is read. */

@@ -1,21 +1,14 @@
 import { LabFault } from '../../../../core/errors.ts';
 import type { Box, Size } from '../../../../core/ui.ts';
+import type { Reading } from '../reading.ts';
 import type { Device } from './device.ts';
 import { boxOf, KEYBOARD, parseDump, type Dump } from './uiautomator.ts';
 
 /** Not the default file, which the agent may be about to pull. */
 const DUMP_FILE = '/data/local/tmp/faillab-window.xml';
 
-export interface Windows {
-  /** The foreground activity, as PACKAGE/CLASS. */
-  activity: string;
-  /** The window with the focus: that activity, or something over it such as a menu or the lock screen. */
-  focus: string;
+export interface Windows extends Pick<Reading, 'activity' | 'focus'> {
   keyboard?: Box;
-}
-
-export interface Reading extends Omit<Windows, 'keyboard'>, Omit<Dump, 'rotation'> {
-  viewport: Size;
 }
 
 export async function readScreen(device: Device): Promise<Reading> {

@@ -2,8 +2,8 @@ import { LabFault, messageOf } from '../../../../core/errors.ts';
 import type { Scope } from '../../../process/scope.ts';
 import type { Sink } from '../../../sink.ts';
 import { until } from '../../../waiting.ts';
-import type { Reading } from './read-screen.ts';
-import { ScreenLog } from './screen-log.ts';
+import type { Reading } from '../reading.ts';
+import { ScreenLog } from '../screen-log.ts';
 
 const TICK_MS = 25;
 /** The least pause between readings of a screen that changes by itself. */

@@ -4,11 +4,10 @@ import { promisify } from 'node:util';
 import type { Size } from '../../../../core/ui.ts';
 import { string } from '../../../taps/model/dialects/json.ts';
 import type { Wda } from '../../../taps/wda/wda.ts';
-import { usableFfmpeg } from '../../../video/ffmpeg.ts';
+import { jpegOutput, usableFfmpeg } from '../../../video/ffmpeg.ts';
 import { FrameVideo } from '../../../video/frame-video.ts';
 import { unlessAborted, until } from '../../../waiting.ts';
 import type { SurfaceOptions } from '../../surface.ts';
-import { jpegOutput } from '../android/h264-decoder.ts';
 
 const GAP_MS = 400;
 /** An agent that never pauses still leaves room for a frame this often. */
@@ -25,11 +24,8 @@ export async function filmScreen(
   points: Size,
   { scope, sink, videoFile }: SurfaceOptions,
 ): Promise<{ ffmpeg: string; shoot(): Promise<void> } | undefined> {
-  const ffmpeg = await usableFfmpeg();
-  if (!('path' in ffmpeg)) {
-    sink.emit({ type: 'capture.missing', what: 'video', reason: `${ffmpeg.problem}. See \`faillab doctor\`` });
-    return undefined;
-  }
+  const ffmpeg = await usableFfmpeg(sink);
+  if (!ffmpeg) return undefined;
   const size = { width: Math.round(points.width) * SCALE, height: Math.round(points.height) * SCALE };
   const video = new FrameVideo(ffmpeg, scope, sink, videoFile, size);
   const stop = new AbortController();

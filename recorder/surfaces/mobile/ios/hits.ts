@@ -1,7 +1,7 @@
 import type { Input } from '../../../../core/input.ts';
 import { flatten, hasState, type Target, type UiNode } from '../../../../core/ui.ts';
 import { subjectOf, type Call } from '../../../taps/wda/calls.ts';
-import { targetOf } from '../android/targets.ts';
+import { targetOf } from '../targets.ts';
 import { sameBox, type KnownElement } from './elements.ts';
 import { roleOf } from './source.ts';
 

@@ -18,8 +18,8 @@ import {
 import { gestureOf } from '../../../taps/wda/gestures.ts';
 import { atOnce } from '../../../taps/wda/touches.ts';
 import { jsonRequest, type Wda, type WdaAnswer, type WdaRequest } from '../../../taps/wda/wda.ts';
-import type { Reading } from '../android/read-screen.ts';
-import { WINDOW } from '../android/screen-log.ts';
+import type { Reading } from '../reading.ts';
+import { WINDOW } from '../screen-log.ts';
 import { describeElementOf, elementSchema, findAgain, type KnownElement } from './elements.ts';
 import { hitOf } from './hits.ts';
 import type { ScreenReader } from './screen-reader.ts';

@@ -5,8 +5,8 @@ import type { Sink } from '../../../sink.ts';
 import { fields, string } from '../../../taps/model/dialects/json.ts';
 import type { Wda } from '../../../taps/wda/wda.ts';
 import { TIMED_OUT, within } from '../../../waiting.ts';
-import type { Reading } from '../android/read-screen.ts';
-import { ScreenLog } from '../android/screen-log.ts';
+import type { Reading } from '../reading.ts';
+import { ScreenLog } from '../screen-log.ts';
 import { keyboardFocus, sameBox } from './elements.ts';
 import { parseSource } from './source.ts';
 

@@ -11,11 +11,6 @@ export async function showStartScreen(
   { task, commands, scope, signal }: SurfaceOptions<TaskOn<'mobile'>>,
 ): Promise<void> {
   const { wda: url, app, reset = 'restart' } = task.start;
-  if (reset === 'clear') {
-    throw new LabFault(
-      "WebDriverAgent cannot wipe an app's data. Give start.reset a command that does, such as one that installs the app again.",
-    );
-  }
   if (typeof reset === 'object')
     await commands.mustSucceed('reset', reset.command, { env: { FAILLAB_WDA_URL: url }, signal });
   const attempt = (step: Promise<unknown>, problem: string, fix: string): Promise<unknown> =>

@@ -2,7 +2,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import type { NewEvent } from '../../../../core/events.ts';
 import { Scope } from '../../../../recorder/process/scope.ts';
 import { InputLog } from '../../../../recorder/surfaces/mobile/android/input-log.ts';
-import type { Reading } from '../../../../recorder/surfaces/mobile/android/read-screen.ts';
+import type { Reading } from '../../../../recorder/surfaces/mobile/reading.ts';
 import { ScreenWatcher } from '../../../../recorder/surfaces/mobile/android/screen-watcher.ts';
 import { effectsOf } from '../../../../recorder/taps/adb/effects.ts';
 

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { flatten, uiNodeSchema, type UiNode } from '../../../../core/ui.ts';
 import { inPackage } from '../../../../recorder/package-root.ts';
 import { parseWindows } from '../../../../recorder/surfaces/mobile/android/read-screen.ts';
-import { targetOf } from '../../../../recorder/surfaces/mobile/android/targets.ts';
+import { targetOf } from '../../../../recorder/surfaces/mobile/targets.ts';
 import { parseDump } from '../../../../recorder/surfaces/mobile/android/uiautomator.ts';
 
 const SAMPLES = inPackage('..', 'shared', 'samples', 'uiautomator');

@@ -40,7 +40,8 @@ describe.skipIf(!hasDesktop)("the user's own screen, for which an Xvfb stands in
     const agent = await takeOver(workspace, noteTask(workspace, { start }), calls, ['run', '-n', '2']);
     await agent.xdotool('mousedown', 1, 'keydown', 'ctrl+alt+shift+Escape');
     const { runs } = await agent.result();
-    expect(new Set(runs.map(({ outcome }) => outcome))).toEqual(new Set(['interrupted']));
+    expect(runs.map(({ outcome }) => outcome)).toEqual(['interrupted']);
+    expect((await agent.lab.ended).code).toBe(130);
     expect(runs.flatMap((run) => workspace.events(run, 'agent.start'))).toHaveLength(1);
     expect((await x.pointer()).keyMask).toBe(0);
   });

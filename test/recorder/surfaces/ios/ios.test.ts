@@ -136,7 +136,6 @@ test('a WebDriverAgent that dies or is not there makes the run invalid', async (
 
 test.each([
   [{ app: 'org.example.absent' }, 'org.example.absent did not start'],
-  [{ reset: 'clear' }, "cannot wipe an app's data"],
   [{ reset: { command: 'echo $FAILLAB_WDA_URL; false' } }, 'reset command failed (exit 1): http://127.0.0.1'],
 ])('a start of %j is refused with the reason', async (start, reason) => {
   const { space, task } = await setUp(start);

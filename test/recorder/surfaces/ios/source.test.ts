@@ -3,7 +3,7 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { describeElement, flatten } from '../../../../core/ui.ts';
 import { inPackage } from '../../../../recorder/package-root.ts';
-import { targetOf } from '../../../../recorder/surfaces/mobile/android/targets.ts';
+import { targetOf } from '../../../../recorder/surfaces/mobile/targets.ts';
 import { parseSource } from '../../../../recorder/surfaces/mobile/ios/source.ts';
 import { StandInPhone } from './stand-in-phone.ts';
 import { toJson, toXml } from './stand-in-wda.ts';

@@ -1,7 +1,6 @@
 // The device's side of the ADB protocol: one TCP connection that carries many streams.
-import { once } from 'node:events';
 import net from 'node:net';
-import { LOOPBACK } from '../../../../loopback.ts';
+import { listenOnLoopback } from '../../../../loopback.ts';
 import { ByteReader } from './byte-reader.ts';
 
 /** One service's conversation with one client. */
@@ -42,9 +41,8 @@ export async function startDaemon(options: DaemonOptions): Promise<{ port: numbe
     sockets.add(socket.on('close', () => sockets.delete(socket)));
     new Connection(socket, options).serve().catch((error: unknown) => options.onError(error));
   });
-  await once(server.listen(0, LOOPBACK), 'listening');
   return {
-    port: (server.address() as net.AddressInfo).port,
+    port: await listenOnLoopback(server),
     stop() {
       server.close();
       for (const socket of sockets) socket.destroy();

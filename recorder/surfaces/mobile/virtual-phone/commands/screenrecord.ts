@@ -1,6 +1,7 @@
 import type { Readable, Writable } from 'node:stream';
 import { Scope, tailOf } from '../../../../process/scope.ts';
-import { usableFfmpeg } from '../../../../video/ffmpeg.ts';
+import { messageOf } from '../../../../../core/errors.ts';
+import { probeFfmpeg } from '../../../../video/ffmpeg.ts';
 import { sizeAt } from '../device/model.ts';
 import { CommandFailure, notSimulated, type Call } from '../shell/command.ts';
 import { valueAfter } from './options.ts';
@@ -15,8 +16,8 @@ const CONTAINERS = new Map([
 export async function screenrecord(call: Call): Promise<number> {
   const { file, seconds, width, height, container } = readArguments(call);
   const write = file === '-' ? call.out : call.create(file);
-  const ffmpeg = await usableFfmpeg();
-  if (!('path' in ffmpeg)) throw new CommandFailure(`ERROR: unable to create video/avc codec: ${ffmpeg.problem}`);
+  const ffmpeg = await probeFfmpeg().catch(messageOf);
+  if (typeof ffmpeg === 'string') throw new CommandFailure(`ERROR: unable to create video/avc codec: ${ffmpeg}`);
 
   const fit = `scale=${width}:${height}:force_original_aspect_ratio=decrease:force_divisible_by=2:out_range=tv,pad=${width}:${height}:-1:-1`;
   const args = [

@@ -1,7 +1,7 @@
-import type { Input } from '../../../../core/input.ts';
-import { hasState, type Point, type Target, type UiNode } from '../../../../core/ui.ts';
-import { isSystemKey } from '../../../taps/adb/keycodes.ts';
-import type { Dump } from './uiautomator.ts';
+import type { Input } from '../../../core/input.ts';
+import { hasState, type Point, type Target, type UiNode } from '../../../core/ui.ts';
+import { isSystemKey } from '../../taps/adb/keycodes.ts';
+import type { Reading } from './reading.ts';
 
 /** A node, then its ancestors. */
 type Lineage = [UiNode, ...UiNode[]];
@@ -11,7 +11,7 @@ export function hasTarget(input: Input): boolean {
   return 'phase' in input ? input.phase === 'down' : input.kind === 'text' || input.kind === 'fill';
 }
 
-export function targetOf(input: Input, { tree, overlays }: Pick<Dump, 'tree' | 'overlays'>): Target | undefined {
+export function targetOf(input: Input, { tree, overlays }: Pick<Reading, 'tree' | 'overlays'>): Target | undefined {
   if (input.kind === 'pointer') return [tree, ...overlays].map((window) => touched(window, input)).findLast(Boolean);
   if (input.kind !== 'key') return focused(tree);
   return (isSystemKey(input.key) ? undefined : focused(tree)) ?? asTarget([tree]);

@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { imageSize } from 'image-size';
-import type { EventOf } from '../../../core/events.ts';
-import type { ContentPart } from '../../../core/model.ts';
-import type { Sink } from '../../sink.ts';
+import type { EventOf } from '../../core/events.ts';
+import type { ContentPart } from '../../core/model.ts';
+import type { Sink } from '../sink.ts';
 
 const MAX_KEPT_BYTES = 32 << 20;
 const SHOWN_CHARACTERS = 2000;

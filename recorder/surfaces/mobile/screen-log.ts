@@ -1,6 +1,6 @@
-import type { Target } from '../../../../core/ui.ts';
-import type { Sink } from '../../../sink.ts';
-import type { Reading } from './read-screen.ts';
+import type { Target } from '../../../core/ui.ts';
+import type { Sink } from '../../sink.ts';
+import type { Reading } from './reading.ts';
 import { fieldsOf, focused } from './targets.ts';
 
 /** A phone has one screen. */
