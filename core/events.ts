@@ -162,15 +162,6 @@ type Unstamped<E> = E extends RunEvent ? Omit<E, 'id' | 't'> & { t?: number } : 
 /** An event on its way into a run. Without `t` it happened now. */
 export type NewEvent = Unstamped<RunEvent>;
 
-export type Track = 'agent' | 'screen' | 'lab';
-const agentTypes = new Set<string>(agentTrack.map((schema) => schema.shape.type.value));
-const labTypes = new Set<string>(labTrack.map((schema) => schema.shape.type.value));
-
-export function trackOf({ type }: RunEvent): Track {
-  if (agentTypes.has(type)) return 'agent';
-  return labTypes.has(type) ? 'lab' : 'screen';
-}
-
 export function ofType<T extends EventType>(events: readonly RunEvent[], type: T): EventOf<T>[] {
   return events.filter((candidate): candidate is EventOf<T> => candidate.type === type);
 }

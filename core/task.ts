@@ -50,7 +50,6 @@ export const desktopStartSchema = z
     "give the app's command, or display: host",
   )
   .refine((start) => start.reset === undefined || start.display === 'host', 'reset goes with display: host');
-export type DesktopStart = z.infer<typeof desktopStartSchema>;
 
 const oneOrMore = <T>(schema: z.ZodType<T>, error: string): z.ZodType<T[]> =>
   z.union([schema.transform((one) => [one]), z.array(schema).min(1)], { error });

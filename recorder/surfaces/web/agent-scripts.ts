@@ -6,6 +6,8 @@ export interface ScriptHints {
   setsFields?: boolean;
   /** It does so by plain assignment, in the page's own world. */
   assigns?: boolean;
+  /** It calls a form's `submit`, which in the page looks the same as reading the form's data. */
+  submits?: boolean;
   /** It may go on after it has returned. */
   defers?: boolean;
   /** `reveal`: only to bring a target into view. */
@@ -35,6 +37,7 @@ export function hintsOf(
   return {
     setsFields: ASSIGNS.test(source) || CALLS_SETTER.test(source),
     assigns: ASSIGNS.test(source) && !CALLS_SETTER.test(source) && !isIsolated(contextOf(params)),
+    submits: /\bsubmit(\.call)?\(/.test(source),
     defers: DEFERS.test(source),
     scrolls: source.includes('scrollIntoView') ? 'reveal' : SCROLLS.test(source) ? 'scroll' : undefined,
     history: found === undefined ? undefined : back ? -1 : forward ? 1 : Number(go),

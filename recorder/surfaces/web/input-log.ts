@@ -33,6 +33,7 @@ export class InputLog {
   private scriptsUntil = -Infinity;
   private focusedFrame: Frame | undefined;
   private scriptSinceInput = false;
+  private maySubmit = false;
   /** The agent's last script, while it is the likeliest cause of any scrolling. */
   private scrolling: { t: number; reveal: boolean } | undefined;
 
@@ -58,12 +59,13 @@ export class InputLog {
   }
 
   /** Returns what to call when the script has ended. */
-  script(tab: Tab, { setsFields, assigns, defers, scrolls, history }: ScriptHints): () => void {
+  script(tab: Tab, { setsFields, assigns, submits, defers, scrolls, history }: ScriptHints): () => void {
     const watchFields = (on: boolean): void => {
       for (const frame of setsFields ? tab.frames.all() : [])
         frame.ask('watchFields', on, assigns === true).catch(() => {});
     };
     this.runningScripts++;
+    if (submits) this.maySubmit = true;
     this.scriptSinceInput = true;
     if (scrolls) this.scrolling = { t: this.sink.now(), reveal: scrolls === 'reveal' };
     if (history !== undefined) this.scripted(tab, { kind: 'history', delta: history }, undefined);
@@ -114,6 +116,9 @@ export class InputLog {
     const target = report.target ? tab.frames.locate(frame, report.target) : undefined;
     const now = this.sink.now();
     if (beganInAgent(stack) && (this.runningScripts > 0 || now < this.scriptsUntil)) {
+      const direct = report.inputs.some((input) => input.kind === 'submit' && input.direct);
+      if (direct && !this.maySubmit) return;
+      if (direct) this.maySubmit = false;
       for (const input of report.inputs) this.scripted(tab, input, target);
       if (report.inputs[0]?.kind !== 'focus') this.scrolling = undefined;
     } else if (target && report.inputs[0]?.kind === 'focus') {

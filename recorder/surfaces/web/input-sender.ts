@@ -91,6 +91,7 @@ export class InputSender {
     const ended = this.browser.inputs.script(tab, {
       setsFields: ['fill', 'select', 'check', 'upload'].includes(input.kind),
       assigns,
+      submits: input.kind === 'submit' && input.direct,
       scrolls: input.kind === 'scroll-to' ? (input.reveal ? 'reveal' : 'scroll') : undefined,
     });
     return (assigns ? frame.assignValue(path, input.value) : frame.ask('perform', input, path, files)).finally(ended);

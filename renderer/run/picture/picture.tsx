@@ -98,7 +98,7 @@ function LocationNow({ playhead, snapshots }: Pick<RunProps, 'playhead'> & { sna
 }
 
 function Location({ snapshot }: { snapshot: Snapshot | undefined }): ReactNode {
-  const text = snapshot && [snapshot.title, snapshot.location].filter(Boolean).join(' · ');
+  const text = snapshot && [...new Set([snapshot.title, snapshot.location])].filter(Boolean).join(' · ');
   return (
     <span className="picture-location clip muted" title={text}>
       {text}

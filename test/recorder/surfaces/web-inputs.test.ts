@@ -174,6 +174,21 @@ describe('inputs on the web', () => {
     await recordAndReplay(space, task, `await page.frameLocator('iframe').locator('input').fill('42')`);
   });
 
+  test('a script that submits a form is an input, and one that only reads it is not', async () => {
+    const space = Workspace.forTest();
+    const task = space.task(`<form aria-label="Find"><input name="q" value="tea"></form>`, {
+      oracle: [{ url: '?q=tea' }],
+    });
+    const run = await recordAndReplay(
+      space,
+      task,
+      `await page.evaluate(() => [...new FormData(document.forms[0])]);
+       await page.evaluate(() => document.forms[0].submit());
+       await page.waitForURL('**/*?q=tea')`,
+    );
+    expect(run.actions.map(describeAction)).toEqual([`submit form 'Find'`]);
+  });
+
   test('a click names what covered its target, and one off the page reaches no control', async () => {
     const space = Workspace.forTest();
     const task = space.task(

@@ -12,12 +12,11 @@ const INIT_KEYS = 'bubbles cancelable composed key code keyCode button clientX c
 interface NavigateEvent extends Event {
   navigationType: string;
   destination: { url: string; sameDocument: boolean };
-  sourceElement?: Element | null;
 }
 
 /** Reports what scripts do to the page, leaving out whatever merely follows from an earlier event. */
 export class ScriptEvents {
-  static readonly types = ['click', 'submit', 'focusin', 'beforeinput', ...DISPATCHED.split(' ')];
+  static readonly types = ['click', 'submit', 'formdata', 'focusin', 'beforeinput', ...DISPATCHED.split(' ')];
   private readonly snapshots: Snapshots;
   private recent: Event[] = [];
   /** What has been reported since a script last returned to the browser. */
@@ -66,13 +65,14 @@ export class ScriptEvents {
     if (nested || !this.mayBeScripted(event, element)) return;
     const changesField = event.type === 'input' || event.type === 'change';
     if (event.type !== 'focusin') this.beforeHandlers();
-    if (event.type === 'click' || event.type === 'submit') this.snapshots.flush();
+    const submits = event.type === 'submit' || event.type === 'formdata';
+    if (event.type === 'click' || submits) this.snapshots.flush();
     reportScrollAround(element);
 
     const inputs = changesField ? this.changeOf(element) : [];
     inputs.push(inputOf(event));
     if (event.type === 'click') this.remember({ clicked: element });
-    if (event.type === 'submit') this.remember({ submitted: true });
+    if (submits) this.remember({ submitted: true });
     // The path stays that of the very element, for a replay to send the same event to.
     const target = targetOf(element);
     const named = event.type === 'click' ? pressedTarget(element) : target;
@@ -80,12 +80,10 @@ export class ScriptEvents {
   }
 
   handleNavigate(event: Event): void {
-    const { navigationType, destination, sourceElement } = event as NavigateEvent;
+    const { navigationType, destination } = event as NavigateEvent;
     if (this.isNested() || this.turn.clicked || this.turn.submitted || window !== top) return;
     this.beforeHandlers();
-    if (sourceElement instanceof HTMLFormElement) {
-      reportTraced({ inputs: [{ kind: 'submit', direct: true }], target: targetOf(sourceElement) });
-    } else if (navigationType === 'reload') reportTraced({ inputs: [{ kind: 'history', delta: 0 }], target: null });
+    if (navigationType === 'reload') reportTraced({ inputs: [{ kind: 'history', delta: 0 }], target: null });
     else if (navigationType !== 'traverse' && (!destination.sameDocument || destination.url.includes('#'))) {
       reportTraced({ inputs: [{ kind: 'navigate', url: destination.url }], target: null });
     }
@@ -106,6 +104,8 @@ export class ScriptEvents {
         return true;
       case 'submit':
         return !clicked;
+      case 'formdata':
+        return !clicked && !this.turn.submitted;
       case 'click':
         return !event.isTrusted && !(clicked && clicked !== element && clicked.closest('label')?.control === element);
       case 'input': {
@@ -136,6 +136,8 @@ export class ScriptEvents {
 function inputOf(event: Event): Input {
   if (event.type === 'click') return { kind: 'activate' };
   if (event.type === 'focusin') return { kind: 'focus' };
+  // form.submit() fires no other event while its script is running.
+  if (event.type === 'formdata') return { kind: 'submit', direct: true };
   if (event.type === 'submit' && event.isTrusted) return { kind: 'submit' };
   const init = INIT_KEYS.split(' ').flatMap((key): [string, unknown][] => {
     const value: unknown = Reflect.get(event, key);
