@@ -36,6 +36,8 @@ const elementShape = {
   states: z.array(uiStateSchema).optional(),
   /** The app's own id for it: a DOM id, a resource id. */
   id: z.string().optional(),
+  /** Its name is a label for screen readers, or is borrowed from what it holds, and is not itself on screen. */
+  undrawnName: z.boolean().optional(),
 };
 
 /** One element on its own, such as the one that an input reached. */

@@ -100,7 +100,8 @@ function flagOf(fields: Fields, names: string[]): boolean | undefined {
 }
 
 /** Lines that are about a library's own troubles and not the task's. */
-const LOG_NOISE = /\b(debug|trace|warn(ing)?|\w+warning|deprecated|telemetry|analytics|retrying)\b|^\s+at /i;
+const LOG_NOISE =
+  /\b(debug|trace|warn(ing)?|\w+warning|deprecated|telemetry|analytics|retrying)\b|^\s+at |^Broadcast(ing| completed):/i;
 const PRINTED_FLAG = /\bsuccess["']?\s*[:=]\s*(true|false)\b/i;
 const PRINTED_ERROR = /^\W*(error|fatal|fail)\b/i;
 

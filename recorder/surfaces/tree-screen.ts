@@ -3,7 +3,7 @@ import { flatten, hasState, type Target, type UiNode } from '../../core/ui.ts';
 import type { Screen } from '../../tasks/oracle/screen.ts';
 
 /** Roles whose names label them for a screen reader, and are not drawn. */
-const UNDRAWN_NAMES = new Set(['img', 'window', 'application', 'document']);
+const UNDRAWN_NAMES = new Set(['img', 'window', 'dialog', 'application', 'document', 'group', 'toolbar']);
 
 /** An oracle's view of a surface that has only its UI tree to go by. `read` throws where there is none. */
 export function treeScreen(read: () => Promise<UiNode>): Pick<Screen, 'visibleText' | 'find'> {
@@ -11,7 +11,7 @@ export function treeScreen(read: () => Promise<UiNode>): Pick<Screen, 'visibleTe
     async visibleText() {
       const words = (node: UiNode): string[] => {
         if (hasState(node, 'editable')) return [];
-        const own = UNDRAWN_NAMES.has(node.role) ? [] : [node.name, node.value ?? ''];
+        const own = UNDRAWN_NAMES.has(node.role) ? [] : [node.undrawnName ? '' : node.name, node.value ?? ''];
         return [...new Set(own), ...(node.children ?? []).flatMap(words)];
       };
       return words(await read())

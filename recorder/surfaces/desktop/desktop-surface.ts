@@ -1,3 +1,4 @@
+import { LabFault } from '../../../core/errors.ts';
 import type { Input } from '../../../core/input.ts';
 import { usesHostDisplay, type TaskOn } from '../../../core/task.ts';
 import type { Size, UiNode } from '../../../core/ui.ts';
@@ -14,7 +15,7 @@ import { InputLog } from './input-log.ts';
 import { InputSender } from './input-sender.ts';
 import { LayoutLog } from './layout.ts';
 import { startPrivateDisplay } from './private-display.ts';
-import { screenTree } from './reading.ts';
+import { APP_HUNG, screenTree } from './reading.ts';
 import { ScreenWatcher } from './screen-watcher.ts';
 import { watchX11 } from './x11/x11-desktop.ts';
 
@@ -151,7 +152,9 @@ function oracleView(watcher: ScreenWatcher, layouts: LayoutLog, size: Size): Scr
     if (tree) return Promise.resolve(tree);
     const why = watcher.latest?.problem ?? 'the app offers none';
     return Promise.reject(
-      new Error(`there is no accessibility tree (${why}). Check a file, window or command instead`),
+      why.startsWith(APP_HUNG)
+        ? new Error(why)
+        : new LabFault(`The oracle needs an accessibility tree, and ${why}. Check a file, window or command instead.`),
     );
   };
   return {

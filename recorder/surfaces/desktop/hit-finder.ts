@@ -15,6 +15,7 @@ interface Pending extends LoggedInput {
 
 /** How long a field has to report a typed character, before the focus is gone by instead. */
 const INSERT_PATIENCE_MS = 500;
+const NEW_WINDOW_PATIENCE_MS = 5000;
 const KEPT_READINGS = 32;
 const RESHAPES = /^(ChildrenChanged|BoundsChanged|StateChanged:showing)/;
 const MODIFIER_KEYS = /^(Shift|Control|Alt|AltGraph|Meta|CapsLock)$/;
@@ -65,6 +66,8 @@ export class HitFinder {
       const text = textOf(next.input);
       if (text) next.takenBy ??= this.claimInsert(text, next.t);
       if (text && !next.takenBy && reading.trees.size > 0 && reading.t - next.t < INSERT_PATIENCE_MS) return;
+      // The field that took it may be in a window that no reading has caught up with.
+      if (next.takenBy && !this.takerOf(next) && reading.t - next.t < NEW_WINDOW_PATIENCE_MS) return;
       this.resolve(next);
       this.pending.shift();
     }
@@ -96,7 +99,8 @@ export class HitFinder {
       this.focus = { movedAt: t, likely: input.kind === 'pointer' || input.key === 'Tab' };
     } else if (pending.takenBy) this.focus.typedInto = found;
     const target = found && found.length > 1 ? targetOf(found) : this.wholeWindow(window);
-    this.sink.emit({ type: 'hit', t, input: id, target, window: window.id });
+    const owner = this.readings.flatMap(({ trees }) => [...trees]).find(([, tree]) => tree === found?.at(-1))?.[0];
+    this.sink.emit({ type: 'hit', t, input: id, target, window: owner ?? window.id });
   }
 
   private under(
@@ -114,10 +118,21 @@ export class HitFinder {
       .find(Boolean);
   }
 
-  private focused({ t, window, takenBy }: Pending, before: Reading | undefined, after: Reading[]): Lineage | undefined {
+  /** In any window: an app hands keys on to a dialog that it has opened before X has moved the focus there. */
+  private takerOf({ t, takenBy }: Pending): Lineage | undefined {
+    if (!takenBy) return undefined;
+    const since = Math.max(
+      0,
+      this.readings.findLastIndex((reading) => reading.t <= t),
+    );
+    const trees = this.readings.slice(since).flatMap((reading) => [...reading.trees.values()]);
+    return trees.flatMap((tree) => lineagesOf(tree)).find(([{ key }]) => key === takenBy);
+  }
+
+  private focused(pending: Pending, before: Reading | undefined, after: Reading[]): Lineage | undefined {
+    const { t, window } = pending;
     const treeIn = (reading: Reading | undefined): Lineage[0] | undefined => reading?.trees.get(window.id);
-    const taker =
-      takenBy && [before, ...after].flatMap((each) => lineagesOf(treeIn(each))).find(([{ key }]) => key === takenBy);
+    const taker = this.takerOf(pending);
     if (taker && taker[0].states?.includes('editable')) return taker;
     const menuOpen = this.layouts.at(t).menus.length > 0;
     const [was, came] = [before, after[0]].map((reading) => focusedElement(treeIn(reading), menuOpen));

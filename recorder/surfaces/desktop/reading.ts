@@ -15,6 +15,9 @@ export interface Reading {
   problem?: string;
 }
 
+/** The one `problem` that an agent can have caused. */
+export const APP_HUNG = 'the app hung';
+
 export type ReadTrees = (layout: Layout) => Promise<Pick<Reading, 'trees' | 'problem'>>;
 
 export function noTrees(problem: string): ReadTrees {
@@ -28,7 +31,7 @@ export function atspiTrees(bus: AccessibilityBus, activeOnly: boolean): ReadTree
     const trees = new Map<string, Accessible>();
     let problem: string | undefined;
     const failed = (error: unknown): [] => {
-      problem = error instanceof NoAnswer ? `the app hung: ${error.message}` : messageOf(error);
+      problem = error instanceof NoAnswer ? `${APP_HUNG}: ${error.message}` : messageOf(error);
       return [];
     };
     const apps = (await bus.apps().catch(failed)).filter(({ pid }) => !activeOnly || pid === layout.active?.pid);

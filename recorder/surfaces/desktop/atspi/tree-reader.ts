@@ -93,6 +93,7 @@ export class TreeReader {
         role,
         name: name.trim(),
         box,
+        ...(name && !item.name && role === 'button' && { undrawnName: true }),
         ...(value !== undefined && value !== name && { value }),
         ...(states.length > 0 && { states }),
         ...(id && { id }),

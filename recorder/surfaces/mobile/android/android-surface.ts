@@ -85,6 +85,7 @@ function screenOf({ virtual }: Phone, watcher: ScreenWatcher): Screen {
   };
   return {
     ...treeScreen(() => Promise.resolve(latest().tree)),
+    ...(virtual && { visibleText: virtual.visibleText }),
     location: () => latest().activity,
     windowTitles: () => Promise.resolve([latest().focus]),
     evaluate: (expression) =>

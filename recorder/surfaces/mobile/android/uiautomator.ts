@@ -143,6 +143,7 @@ function nodesOf({ $: view = {}, node = [] }: View): UiNode[] {
       role,
       name,
       box,
+      ...(name && !editable && name !== text && { undrawnName: true }),
       ...(value !== undefined && { value }),
       ...(states.length > 0 && { states }),
       ...(id && { id }),

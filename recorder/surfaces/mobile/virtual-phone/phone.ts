@@ -16,6 +16,7 @@ import { COMMANDS } from './commands/commands.ts';
 import { BANNER } from './commands/properties.ts';
 import { Device } from './device/device.ts';
 import { evaluateOn } from './device/evaluate.ts';
+import { drawnText } from './device/hierarchy.ts';
 import { DENSITY, SIZE } from './device/model.ts';
 import { LAUNCHER, SITE } from './page/protocol.ts';
 import { Files } from './shell/files.ts';
@@ -37,6 +38,8 @@ export interface VirtualPhone {
   versions: Record<string, string>;
   /** In the served app, among its own globals. Without one, where the built-in apps' state is. */
   evaluate: Screen['evaluate'];
+  /** Unlike a dump, it includes what has to be scrolled to. */
+  visibleText: Screen['visibleText'];
   /** Called with the present picture, and then whenever it changes. */
   onFrame(listener: (jpeg: Buffer, epochMs: number) => void): void;
   /** Drops every adb connection, and takes no more. */
@@ -92,6 +95,7 @@ export async function startVirtualPhone(options: VirtualPhoneOptions): Promise<V
     size: SIZE,
     versions: { chromium: version },
     evaluate: (expression) => device.unblocked((tab) => evaluateOn(tab, expression, site !== undefined)),
+    visibleText: async () => drawnText(await device.views({ scrolledAway: true })),
     onFrame: (listener) => void device.screen.watch(listener),
     unplug: () => daemon.stop(),
   };

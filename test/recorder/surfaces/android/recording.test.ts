@@ -79,4 +79,16 @@ describe.skipIf(!adb)('the real adb on the virtual phone', () => {
     expect(sizes.at(-1)).toEqual({ width: sizes[0].height, height: sizes[0].width });
     expect(await workspace.json(['replay', run.id, '--mode', 'actions', '-n', '1'])).toMatchObject({ reproduced: 1 });
   });
+
+  test('is judged on the words that are drawn, scrolled to or not, and makes no claim of its own', async () => {
+    const workspace = Workspace.forTest();
+    const html = `<title>Titled</title><div role="button">Find <input style="width: 80%; height: 150px"></div>
+      <button aria-label="Message sent">+</button><p style="margin-top: 3000px">Card declined</p>`;
+    const words = { Find: true, 'Card declined': true, 'Message sent': false, zebra: false, Titled: false };
+    const oracle = [...Object.keys(words).map((text) => ({ text })), { element: { role: 'textbox', value: 'zebra' } }];
+    const agent = [adb!, 'shell', 'input tap 400 200; am broadcast -a ADB_INPUT_TEXT --es msg zebra'];
+    const run = await workspace.record(workspace.task(html, { surface: 'mobile', oracle }), agent);
+    expect(run.checks.map(({ ok }) => ok)).toEqual([...Object.values(words), true]);
+    expect(run.claim).toBeNull();
+  });
 });

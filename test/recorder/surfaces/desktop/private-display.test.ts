@@ -84,7 +84,7 @@ describe.skipIf(!hasDesktop)('a private display', () => {
   test.skipIf(!onPath('xclip'))('records an app with no tree, and what a program pastes into it', async () => {
     const workspace = Workspace.forTest();
     const start = { command: ['env', 'NO_AT_BRIDGE=1', 'mousepad', 'note.txt'] };
-    const oracle = [{ file: 'note.txt', contains: '日本' }, { not: { text: 'Error' } }];
+    const oracle = [{ file: 'note.txt', contains: '日本' }];
     const agent = await takeOver(workspace, noteTask(workspace, { start, oracle }));
     const title = () => agent.events('snapshot').at(-1)?.title;
     spawn('xclip', ['-selection', 'clipboard'], { env: agent.env, stdio: ['pipe', 'ignore', 'ignore'] }).stdin.end(
@@ -103,9 +103,31 @@ describe.skipIf(!hasDesktop)('a private display', () => {
       target: { role: 'window', name: './note.txt - Mousepad' },
     });
     expect(run.warnings).toContainEqual(expect.stringMatching(/accessibility tree of mousepad: it offers none/));
-    const checks = [{ ok: true }, { ok: false, error: true }];
+    const checks = [{ ok: true }];
     expect(run.checks).toMatchObject(checks);
     expect(await replayOnce(workspace, run)).toMatchObject({ checks });
+  });
+
+  test("a check that needs a tree which the app does not offer is not the agent's failure", async () => {
+    const workspace = Workspace.forTest();
+    const start = { command: ['env', 'NO_AT_BRIDGE=1', 'mousepad', 'note.txt'] };
+    const run = await workspace.json(
+      ['record', noteTask(workspace, { start, oracle: { not: { text: 'Error' } } }), '--', 'true'],
+      { code: 125 },
+    );
+    expect(run).toMatchObject({ outcome: 'invalid', problem: expect.stringContaining('needs an accessibility tree') });
+  });
+
+  test("a dialog's drawn labels are text, and its hidden names and its fields are not", async () => {
+    const workspace = Workspace.forTest();
+    const hidden = ['File Chooser Widget', 'PathBar Layer', 'zebra'].map((text) => ({ not: { text } }));
+    const oracle = [{ text: 'Name:' }, ...hidden, { element: { role: 'textbox', name: 'Name:' } }];
+    const agent = await takeOver(workspace, noteTask(workspace, { oracle }));
+    await agent.xdotool('key', 'ctrl+shift+s');
+    await expect.poll(() => agent.events('focus').at(-1)?.target?.name).toBe('Name:');
+    await agent.xdotool('type', 'zebra');
+    await expect.poll(() => agent.events('value').at(-1)?.target.value).toContain('zebra');
+    expect((await agent.finish()).checks.filter(({ ok }) => !ok)).toEqual([]);
   });
 
   test('is closed to others, and its video keeps time and survives a kill', async () => {

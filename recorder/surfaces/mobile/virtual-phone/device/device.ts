@@ -96,10 +96,10 @@ export class Device {
   }
 
   /** The root of each window, in device pixels. */
-  views(): Promise<View[]> {
+  views(options?: { scrolledAway: boolean }): Promise<View[]> {
     return this.look(async (tab) => {
       const frames = await tab.probe('views');
-      return tab.dialog ? undefined : joinFrames(frames);
+      return tab.dialog ? undefined : joinFrames(frames, options);
     });
   }
 

@@ -83,7 +83,7 @@ export class Finger {
     const lifts = type === 'touchEnd' || type === 'touchCancel';
     if (lifts) this.contact = undefined;
     this.clock = Math.max(Date.now() / 1000, this.clock + afterS);
-    // With no width, it presses what is under it and not what is near.
+    // As narrow as can be, though Chromium still lets a tap stray a few pixels to a neighbour.
     const touchPoints = lifts ? [] : [{ x: point.x / DENSITY, y: point.y / DENSITY, radiusX: 0.5, radiusY: 0.5 }];
     await tab.answer(tab.session.send('Input.dispatchTouchEvent', { type, touchPoints, timestamp: this.clock }));
   }

@@ -94,7 +94,9 @@ function describe(element: Element, role: string, style: CSSStyleDeclaration): O
   // A name that is drawn is text. One that is only spoken is a description.
   const drawn = element instanceof HTMLInputElement ? role !== 'slider' : name === shownText(element);
   const control = flags.includes('clickable');
-  if (drawn) return { className, id, flags, text: control ? name : undefined };
+  // The name of a control that holds a field has the field's content in it.
+  const holdsField = element.querySelector('input, textarea, [contenteditable]') !== null;
+  if (drawn && !(control && holdsField)) return { className, id, flags, text: control ? name : undefined };
   return { className, id, flags, text: value, description: name };
 }
 
