@@ -23,14 +23,14 @@ export interface CampaignFlags extends RunOptions {
   fast?: boolean;
 }
 
-function wholeNumber(min: number, max: number): (written: string) => number {
+export function wholeNumber(min: number, max: number): (written: string) => number {
   return (written) => {
     if (/^\d+$/.test(written) && Number(written) >= min && Number(written) <= max) return Number(written);
     throw new InvalidArgumentError(`Give a whole number from ${min} to ${max}.`);
   };
 }
 
-function duration(written: string): number {
+export function duration(written: string): number {
   const ms = parseDuration(written);
   if (ms === undefined) throw new InvalidArgumentError(`Please ${DURATION_HINT}.`);
   return ms;

@@ -2,6 +2,10 @@ import { Command, Option } from 'commander';
 import { labVersion } from '../recorder/versions.ts';
 import type { DoctorOptions } from './commands/doctor.ts';
 import type { McpOptions } from './commands/mcp.ts';
+import { RUN, type AddCommand } from './declare/declaration.ts';
+import { declareDiagnosis } from './declare/diagnosis.ts';
+import { declareLabels } from './declare/labels.ts';
+import { declareLibrary } from './declare/library.ts';
 import {
   campaignOptions,
   commonOptions,
@@ -10,8 +14,6 @@ import {
   type CampaignFlags,
   type CommonOptions,
 } from './options.ts';
-
-const RUN = "a run's id, the start of one, or `last`";
 
 const AGENT_HINT = {
   outputError(message: string, write: (text: string) => void): void {
@@ -26,7 +28,7 @@ export function createProgram(agent: string[]): Command {
     .version(labVersion())
     .showHelpAfterError('(add --help for usage)')
     .exitOverride();
-  const command = (name: string, description: string, options: Option[] = []): Command =>
+  const command: AddCommand = (name, description, options = []) =>
     [...options, ...commonOptions()].reduce(
       (made, option) => made.addOption(option),
       program.command(name).description(description),
@@ -82,6 +84,10 @@ export function createProgram(agent: string[]): Command {
   command('show', "print a run's steps, checks and findings, or a campaign's results")
     .argument('<run>', `${RUN}; or a campaign's id`)
     .action(async (run: string, options: CommonOptions) => (await import('./commands/read.ts')).show(run, options));
+
+  declareDiagnosis(command);
+  declareLibrary(command, agent);
+  declareLabels(command);
 
   command('app', 'open the app').action(async (options: CommonOptions) =>
     (await import('./commands/app.ts')).app('electron', options),

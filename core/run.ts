@@ -33,6 +33,8 @@ export const findingSchema = z.object({
   /** The ids of the events that show it. */
   evidence: z.array(z.number()),
   confidence: z.number().min(0).max(1),
+  /** What the agent's tools should have done here. Without it, its pattern's guard applies. */
+  guard: z.string().optional(),
   /** What it is about, such as an element or a tool, in words that stay the same from run to run. */
   target: z.string().optional(),
 });
@@ -64,6 +66,8 @@ export const resultSchema = z.object({
   findings: z.array(findingSchema),
   /** Slips that the agent's tools caught and reported. */
   notes: z.array(findingSchema),
+  /** The steps whose intent was not understood. Only the screen track speaks for them. */
+  notUnderstood: z.array(z.number()).default([]),
   actions: z.array(actionSummarySchema),
   steps: z.number(),
   modelCalls: z.number(),

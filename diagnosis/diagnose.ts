@@ -1,7 +1,8 @@
 import { ofType } from '../core/events.ts';
 import type { Recording } from '../core/recording.ts';
 import type { Finding } from '../core/run.ts';
-import { align } from './align/align.ts';
+import { PATTERNS } from '../core/taxonomy.ts';
+import { align, isUnderstood } from './align/align.ts';
 import type { Detector, Slip } from './detectors/detector.ts';
 import { DETECTORS } from './detectors/list.ts';
 
@@ -10,20 +11,26 @@ export interface Diagnosis {
   findings: Finding[];
   /** Slips that they caught and reported to the model. */
   notes: Finding[];
+  /** The steps whose intent was not understood. */
+  notUnderstood: number[];
 }
 
 const MAX_EVIDENCE = 30;
 
 export function diagnose(recording: Recording): Diagnosis {
   // The lab's own replay of inputs has no agent to find fault with.
-  if (ofType(recording.events, 'agent.start')[0]?.replayer) return { findings: [], notes: [] };
+  if (ofType(recording.events, 'agent.start')[0]?.replayer) return { findings: [], notes: [], notUnderstood: [] };
   const run = align(recording);
   const ranked = DETECTORS.flatMap((detector) => merged(detector.detect(run)).map((slip) => ({ detector, slip })))
     // A stable sort, so that the order of the list breaks ties.
     .sort((a, b) => rank(a.detector, a.slip) - rank(b.detector, b.slip));
   const select = (handled: boolean): Finding[] =>
     ranked.filter(({ slip }) => slip.handled === handled).map(({ detector, slip }) => toFinding(detector, slip));
-  return { findings: select(false), notes: select(true) };
+  return {
+    findings: select(false),
+    notes: select(true),
+    notUnderstood: run.steps.filter((step) => !isUnderstood(step)).map(({ number }) => number),
+  };
 }
 
 function rank({ knockOn }: Detector, { step, lastStep = step }: Slip): number {
@@ -47,6 +54,14 @@ function merged(slips: Slip[]): Slip[] {
   });
 }
 
-function toFinding({ pattern }: Detector, { step, message, evidence, confidence, target }: Slip): Finding {
-  return { pattern, step, message, evidence: [...new Set(evidence)].slice(0, MAX_EVIDENCE), confidence, target };
+function toFinding({ pattern }: Detector, { step, message, evidence, confidence, guard, target }: Slip): Finding {
+  return {
+    pattern,
+    step,
+    message,
+    evidence: [...new Set(evidence)].slice(0, MAX_EVIDENCE),
+    confidence,
+    guard: guard ?? PATTERNS[pattern].guard,
+    target,
+  };
 }

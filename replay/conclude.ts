@@ -16,7 +16,7 @@ export function conclude(recording: Recording, cutShort: boolean): Result {
   const claim = readClaim(recording);
   const outcome = problem === null ? outcomeOf(cutShort, exit, oracle, claim) : 'invalid';
   const hadAgent = start?.replayer !== true;
-  const { findings, notes } = diagnose(recording);
+  const { findings, notes, notUnderstood } = diagnose(recording);
   const steps = stepsOf(events);
   const sawError = claim ? claim.kind === 'failure' : steps.at(-1)?.response?.error !== undefined;
   const divergences = ofType(events, 'replay.divergence');
@@ -28,6 +28,7 @@ export function conclude(recording: Recording, cutShort: boolean): Result {
     primary: outcome === 'passed' || outcome === 'invalid' ? null : (findings[0]?.pattern ?? null),
     findings,
     notes,
+    notUnderstood,
     actions: actionsOf(events).map(summarizeAction),
     steps: steps.length,
     modelCalls: steps.filter((step) => step.request).length,

@@ -68,6 +68,11 @@ export function align(recording: Recording): Alignment {
   };
 }
 
+/** A step that acted is understood if something that it asked for accounts for that. */
+export function isUnderstood({ actions, attempts }: AlignedStep): boolean {
+  return actions.length === 0 || attempts.some(({ verb }) => verb !== 'unknown');
+}
+
 function alignStep(
   step: Step,
   prompt: Prompt | undefined,

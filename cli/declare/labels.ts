@@ -1,0 +1,3 @@
+import type { AddCommand } from './declaration.ts';
+
+export function declareLabels(_command: AddCommand): void {}
