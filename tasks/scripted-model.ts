@@ -7,9 +7,16 @@ import { messageOf } from '../core/errors.ts';
 
 export const SCRIPTED_MODEL = 'scripted';
 
-const contentSchema = z.union([z.string(), z.array(z.looseObject({ text: z.string().optional() }))]).nullish();
+const partSchema = z.looseObject({
+  text: z.string().optional(),
+  image_url: z.union([z.string().transform((url) => ({ url })), z.looseObject({ url: z.string() })]).optional(),
+});
+const contentSchema = z.union([z.string(), z.array(partSchema)]).nullish();
 const requestSchema = z.looseObject({
   messages: z.array(z.looseObject({ role: z.string(), content: contentSchema })),
+  tools: z.array(z.looseObject({ function: z.looseObject({ name: z.string() }).optional() })).nullish(),
+  max_tokens: z.number().nullish(),
+  max_completion_tokens: z.number().nullish(),
   stream: z.boolean().nullish(),
   stream_options: z.looseObject({ include_usage: z.boolean().optional() }).nullish(),
 });
@@ -24,6 +31,13 @@ export interface ScriptedReply {
 
 export type Script = (request: ChatRequest) => ScriptedReply | Promise<ScriptedReply>;
 
+/** What a provider would refuse. */
+export interface ModelLimits {
+  /** In tokens, for the prompt and the reserved output together. */
+  contextWindow?: number;
+  imageBytes?: number;
+}
+
 export interface ScriptedModel {
   /** Ends in `/v1`. */
   url: string;
@@ -33,6 +47,13 @@ export interface ScriptedModel {
 /** The words of a message, whether it is one string or a list of parts. */
 export function contentOf({ content }: ChatRequest['messages'][number]): string {
   return typeof content === 'string' ? content : (content ?? []).flatMap(({ text }) => text ?? []).join('\n');
+}
+
+/** The images that a message carries inline. */
+export function imagesOf({ content }: ChatRequest['messages'][number]): Buffer[] {
+  return (Array.isArray(content) ? content : []).flatMap(({ image_url: image }) =>
+    image?.url.startsWith('data:') ? [Buffer.from(image.url.slice(image.url.indexOf(',') + 1), 'base64')] : [],
+  );
 }
 
 /** Serves OpenAI's Chat Completions on loopback, with a script in the place of a model. */

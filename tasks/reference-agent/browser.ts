@@ -1,7 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import type { Point } from '../../core/ui.ts';
 import { Tab } from './cdp.ts';
-import type { Control, Driver, Observation } from './driver.ts';
+import type { Control, Driver, Observation } from './page-driver.ts';
 
 type AxNode = Protocol.Accessibility.AXNode;
 

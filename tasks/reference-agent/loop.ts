@@ -1,4 +1,4 @@
-import type { Driver } from './driver.ts';
+import type { Driver } from './page-driver.ts';
 import type { ChatMessage, Model } from './model.ts';
 import { describeObservation } from './observation.ts';
 import { callTool, TOOL_SPECS } from './tools.ts';

@@ -1,4 +1,4 @@
-import type { Control, Observation } from './driver.ts';
+import type { Control, Observation } from './page-driver.ts';
 
 const MAX_CONTROLS = 200;
 const MAX_TEXT = 4000;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { messageOf } from '../../core/errors.ts';
-import type { Driver, Observation } from './driver.ts';
+import type { Driver, Observation } from './page-driver.ts';
 import type { ToolCall, ToolSpec } from './model.ts';
 import { describeControl } from './observation.ts';
 
