@@ -37,7 +37,7 @@ export interface Campaign {
 }
 
 /** Whether a run says something of the agent, and so counts in rates. */
-export function isValid({ outcome }: Run): boolean {
+export function isValid({ outcome }: Pick<Run, 'outcome'>): boolean {
   return outcome !== 'invalid' && outcome !== 'interrupted';
 }
 

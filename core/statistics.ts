@@ -12,3 +12,15 @@ export function wilson(successes: number, trials: number): [number, number] {
 export function percent(rate: number): string {
   return `${Math.round(rate * 100)}%`;
 }
+
+/** The chance that at least one of `k` tries passes, estimated without bias from `trials` of at least `k`. */
+export function passAtK(passed: number, trials: number, k: number): number {
+  return 1 - passAllK(trials - passed, trials, k);
+}
+
+/** pass^k: the chance that all of `k` tries pass, C(passed, k) / C(trials, k), as a product that cannot overflow. */
+export function passAllK(passed: number, trials: number, k: number): number {
+  let chance = 1;
+  for (let drawn = 0; drawn < k && chance > 0; drawn++) chance *= (passed - drawn) / (trials - drawn);
+  return chance;
+}

@@ -1,0 +1,240 @@
+import { agentName } from './agent-name.ts';
+import { isValid } from './campaign.ts';
+import { outcomeSchema, type Mode, type Outcome, type Run } from './run.ts';
+import { passAllK, passAtK, wilson } from './statistics.ts';
+import { PATTERNS, PHASES, type PatternId } from './taxonomy.ts';
+import type { SurfaceKind } from './ui.ts';
+
+/** All that a report needs of a run. */
+export interface ReportRun {
+  id: string;
+  task: string;
+  surface: SurfaceKind;
+  mode: Mode;
+  outcome: Outcome;
+  silent: boolean;
+  primary: PatternId | null;
+  /** From `agentName`. */
+  agent: string;
+  /** False where its task has no oracle. Without it, only an `unjudged` run is taken to have none. */
+  judged?: boolean;
+}
+
+/** `count` runs out of `of`. */
+export interface Share {
+  count: number;
+  of: number;
+  /** Null where `of` is 0. */
+  rate: number | null;
+  /** Wilson 95%. */
+  interval: [number, number];
+  /** The ids of the runs in `count`. */
+  runs: string[];
+}
+
+/** An outcome's share of the counted runs, or a cause's share of the failures. */
+export interface ShareRow extends Share {
+  key: string;
+  name: string;
+  /** How many of them were silent. */
+  silent: number;
+}
+
+export interface Rates {
+  /** The ids of the counted runs. */
+  runs: string[];
+  /** Of the runs that have an oracle. */
+  passed: Share;
+  /** Of all runs. */
+  failures: Share;
+  /** Of the failures. */
+  silent: Share;
+}
+
+export interface GroupRow extends Rates {
+  key: string;
+  /** The commonest primary pattern. */
+  topPattern: PatternId | null;
+}
+
+export interface PassK {
+  k: number;
+  /** pass@k: at least one of k tries passes. */
+  passAt: number;
+  /** pass^k: all of k tries pass. */
+  passAll: number;
+}
+
+export interface TaskRow {
+  task: string;
+  agent: string;
+  runs: string[];
+  passed: Share;
+  /** For each k that is no more than its runs. */
+  byK: PassK[];
+}
+
+/** The mean over an agent's tasks, of which `tasks` have k runs or more. */
+export interface MeanRow extends PassK {
+  agent: string;
+  tasks: number;
+}
+
+export interface Report extends Rates {
+  /** The ids of the runs that are in no table and no rate. */
+  leftOut: Record<'invalid' | 'interrupted' | 'replays', string[]>;
+  byOutcome: ShareRow[];
+  /** These three have a row for every pattern, phase or category, and last one for `UNEXPLAINED`. */
+  byPattern: ShareRow[];
+  byPhase: ShareRow[];
+  byCategory: ShareRow[];
+  bySurface: GroupRow[];
+  byAgent: GroupRow[];
+  byTask: TaskRow[];
+  means: MeanRow[];
+}
+
+export interface ReportOptions {
+  ks?: readonly number[];
+  /**
+   * Whether `cassette` and `actions` replays count. They repeat one run, so twenty would count its failure twenty
+   * times. By default they count only where there is nothing else.
+   */
+  replays?: boolean;
+}
+
+export const UNEXPLAINED = 'unexplained';
+export const DEFAULT_KS = [1, 3, 5, 10, 20];
+
+export function toReportRun(run: Run): ReportRun {
+  const { id, task, surface, mode, outcome, silent, primary } = run;
+  const agent = agentName(mode === 'actions' ? null : run.agent);
+  return { id, task, surface, mode, outcome, silent, primary, agent, judged: run.checks.length > 0 };
+}
+
+/** Handing off, refusing and having no oracle are not failures, unless a finding says that the tools slipped. */
+export function isFailure({ outcome, primary }: Pick<Run, 'outcome' | 'primary'>): boolean {
+  if (outcome === 'passed' || !isValid({ outcome })) return false;
+  return primary !== null || outcome === 'failed' || outcome === 'timeout' || outcome === 'crashed';
+}
+
+export function buildReport(all: readonly ReportRun[], options: ReportOptions = {}): Report {
+  const { ks = DEFAULT_KS, replays = all.every(({ mode }) => mode !== 'live') } = options;
+  const valid = all.filter(isValid);
+  const runs = valid.filter(({ mode }) => replays || mode === 'live');
+  const failures = runs.filter(isFailure);
+  const byCause = (names: [string, string][], keyOf: (pattern: PatternId) => string): ShareRow[] =>
+    shareRows(failures, [...names, [UNEXPLAINED, 'Unexplained']], (run) =>
+      run.primary ? keyOf(run.primary) : UNEXPLAINED,
+    );
+  const byTask = taskRows(runs, ks);
+  return {
+    ...ratesOf(runs),
+    leftOut: {
+      invalid: idsOf(all.filter(({ outcome }) => outcome === 'invalid')),
+      interrupted: idsOf(all.filter(({ outcome }) => outcome === 'interrupted')),
+      replays: idsOf(valid.filter(({ mode }) => !replays && mode !== 'live')),
+    },
+    byOutcome: shareRows(
+      runs,
+      outcomeSchema.options.filter((outcome) => isValid({ outcome })).map((outcome) => [outcome, outcome]),
+      ({ outcome }) => outcome,
+    ),
+    byPattern: byCause(
+      Object.entries(PATTERNS).map(([id, { name }]) => [id, name]),
+      (pattern) => pattern,
+    ),
+    byPhase: byCause(
+      Object.entries(PHASES).map(([phase, { name }]) => [phase, name]),
+      (pattern) => String(PATTERNS[pattern].phase),
+    ),
+    byCategory: byCause(
+      [...new Set(Object.values(PHASES).map(({ category }) => category))].map((category) => [category, category]),
+      (pattern) => PHASES[PATTERNS[pattern].phase].category,
+    ),
+    bySurface: groupRows(runs, ({ surface }) => surface),
+    byAgent: groupRows(runs, agentOf),
+    byTask,
+    means: meanRows(byTask, ks),
+  };
+}
+
+/** An agent that is fed recorded replies is not the agent with its model, so their figures are kept apart. */
+function agentOf({ agent, mode }: ReportRun): string {
+  return mode === 'cassette' ? `${agent} (cassette)` : agent;
+}
+
+/** A run with no oracle can crash and can never pass, so it would only drag a pass rate down. */
+function isJudged({ outcome, judged }: ReportRun): boolean {
+  return outcome === 'passed' || outcome === 'failed' || (outcome !== 'unjudged' && judged !== false);
+}
+
+function ratesOf(runs: ReportRun[]): Rates {
+  return {
+    runs: idsOf(runs),
+    passed: share(runs.filter(isJudged), ({ outcome }) => outcome === 'passed'),
+    failures: share(runs, isFailure),
+    silent: share(runs.filter(isFailure), ({ silent }) => silent),
+  };
+}
+
+function shareRows(runs: ReportRun[], names: [string, string][], keyOf: (run: ReportRun) => string): ShareRow[] {
+  return names.map(([key, name]) => ({
+    key,
+    name,
+    ...share(runs, (run) => keyOf(run) === key),
+    silent: runs.filter((run) => run.silent && keyOf(run) === key).length,
+  }));
+}
+
+function groupRows(runs: ReportRun[], keyOf: (run: ReportRun) => string): GroupRow[] {
+  return groups(runs, keyOf).map(([key, members]) => {
+    const explained = members.filter(({ primary }) => primary !== null);
+    const [top] = groups(explained, ({ primary }) => primary ?? '').sort(([, a], [, b]) => b.length - a.length);
+    return { key, ...ratesOf(members), topPattern: top?.[1][0]?.primary ?? null };
+  });
+}
+
+function taskRows(runs: ReportRun[], ks: readonly number[]): TaskRow[] {
+  return groups(runs.filter(isJudged), agentOf).flatMap(([agent, own]) =>
+    groups(own, ({ task }) => task).map(([task, tries]) => {
+      const passed = share(tries, ({ outcome }) => outcome === 'passed');
+      const { count, of } = passed;
+      const byK = ks
+        .filter((k) => k <= of)
+        .map((k) => ({ k, passAt: passAtK(count, of, k), passAll: passAllK(count, of, k) }));
+      return { task, agent, runs: idsOf(tries), passed, byK };
+    }),
+  );
+}
+
+function meanRows(rows: TaskRow[], ks: readonly number[]): MeanRow[] {
+  return groups(rows, ({ agent }) => agent).flatMap(([agent, own]) =>
+    ks.flatMap((k) => {
+      const known = own.flatMap(({ byK }) => byK.filter((each) => each.k === k));
+      const mean = (field: keyof PassK): number => known.reduce((sum, each) => sum + each[field], 0) / known.length;
+      return known.length ? { agent, k, tasks: known.length, passAt: mean('passAt'), passAll: mean('passAll') } : [];
+    }),
+  );
+}
+
+function share(runs: ReportRun[], holds: (run: ReportRun) => boolean): Share {
+  const ids = idsOf(runs.filter(holds));
+  const [count, of] = [ids.length, runs.length];
+  return { count, of, rate: of === 0 ? null : count / of, interval: wilson(count, of), runs: ids };
+}
+
+/** In the order of their keys. */
+function groups<T>(items: T[], keyOf: (item: T) => string): [string, T[]][] {
+  const found = new Map<string, T[]>();
+  for (const item of items) {
+    const members = found.get(keyOf(item));
+    if (members) members.push(item);
+    else found.set(keyOf(item), [item]);
+  }
+  return [...found].sort(([a], [b]) => a.localeCompare(b, 'en', { numeric: true }));
+}
+
+function idsOf(runs: readonly ReportRun[]): string[] {
+  return runs.map(({ id }) => id);
+}
