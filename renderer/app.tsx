@@ -1,32 +1,36 @@
 import { Component, type ReactNode } from 'react';
 import { messageOf } from '../core/errors.ts';
-import { CampaignPage } from './campaign/campaign-page.tsx';
-import { LibraryPage } from './library/library-page.tsx';
+import { Confirmations } from './parts/confirm.tsx';
 import { Blank } from './parts/notice.tsx';
 import { Page } from './parts/page.tsx';
-import { useRoute, type Route } from './route.ts';
-import { RunPage } from './run/run-page.tsx';
+import { SectionsContext } from './parts/section.ts';
+import { Toasts } from './parts/toast.tsx';
+import { usePlace } from './route.ts';
+import { SECTIONS } from './sections.ts';
+import { Shell } from './shell/shell.tsx';
 
 export function App(): ReactNode {
-  const route = useRoute();
-  return <Contained key={'id' in route ? `${route.page}/${route.id}` : route.page}>{pageOf(route)}</Contained>;
+  const place = usePlace();
+  const [found] = SECTIONS.flatMap((section) => {
+    const match = section.match(place);
+    return match ? { section, ...match } : [];
+  });
+  return (
+    <SectionsContext value={{ sections: SECTIONS, current: found?.section }}>
+      <Contained key={`${found?.section.link} ${found?.key}`}>{found?.page ?? <NoSuchPage />}</Contained>
+      <Shell />
+      <Confirmations />
+      <Toasts />
+    </SectionsContext>
+  );
 }
 
-function pageOf(route: Route): ReactNode {
-  switch (route.page) {
-    case 'library':
-      return <LibraryPage />;
-    case 'run':
-      return <RunPage id={route.id} />;
-    case 'campaign':
-      return <CampaignPage id={route.id} />;
-    case 'unknown':
-      return (
-        <Page trail={[{ label: 'Not found' }]}>
-          <Blank title="There is no such page">Links go to #/runs/ID, #/runs/ID/steps/N or #/campaigns/ID.</Blank>
-        </Page>
-      );
-  }
+function NoSuchPage(): ReactNode {
+  return (
+    <Page trail={[{ label: 'Not found' }]}>
+      <Blank title="There is no such page">Links go to #/runs/ID, #/runs/ID/steps/N or #/campaigns/ID.</Blank>
+    </Page>
+  );
 }
 
 /** A page that cannot be drawn leaves the way back to the others. */

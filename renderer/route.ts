@@ -1,4 +1,4 @@
-import { useSyncExternalStore } from 'react';
+import { useMemo, useSyncExternalStore } from 'react';
 
 export type Route =
   | { page: 'library' }
@@ -16,8 +16,19 @@ export function campaignLink(id: string): string {
   return `#/campaigns/${id}`;
 }
 
+/** A hash such as `#/runs?task=a`, taken apart. The path has no slash at either end. */
+export interface Place {
+  path: string;
+  query: URLSearchParams;
+}
+
+export function parsePlace(hash: string): Place {
+  const [, path = '', query] = /^([^?]*)(.*)$/s.exec(hash) ?? [];
+  return { path: path.replace(/^#?\/?|\/$/g, ''), query: new URLSearchParams(query) };
+}
+
 export function parseRoute(hash: string): Route {
-  const path = hash.replace(/^#?\/?|\/$/g, '');
+  const { path } = parsePlace(hash);
   if (path === '' || path === 'runs' || path === 'campaigns') return { page: 'library' };
   const [, run, step] = /^runs\/([\w-]+)(?:\/steps\/(\d+))?$/.exec(path) ?? [];
   if (run) return { page: 'run', id: run, step: step === undefined ? undefined : Number(step) };
@@ -29,11 +40,17 @@ export function go(link: string): void {
   location.hash = link;
 }
 
+/** Like `go`, with no new entry in the history. */
+export function replaceLink(link: string): void {
+  location.replace(link);
+}
+
 export function onRouteChange(listener: () => void): () => void {
   addEventListener('hashchange', listener);
   return () => removeEventListener('hashchange', listener);
 }
 
-export function useRoute(): Route {
-  return parseRoute(useSyncExternalStore(onRouteChange, () => location.hash));
+export function usePlace(): Place {
+  const hash = useSyncExternalStore(onRouteChange, () => location.hash);
+  return useMemo(() => parsePlace(hash), [hash]);
 }

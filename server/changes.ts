@@ -3,6 +3,7 @@ import { createChannel, createSession } from 'better-sse';
 import { isGone } from '../recorder/process/owner.ts';
 import type { Catalog } from '../replay/catalog.ts';
 import type { Change } from './api.ts';
+import type { Topic } from './calls.ts';
 import { ifReadable } from './queries.ts';
 
 const POLL_MS = 500;
@@ -28,6 +29,10 @@ export class ChangeFeed {
   async add(request: IncomingMessage, response: ServerResponse): Promise<void> {
     this.poll();
     this.channel.register(await createSession(request, response, { retry: 1000 }));
+  }
+
+  announce(topic: Topic): void {
+    this.channel.broadcast(topic, 'topic');
   }
 
   close(): void {

@@ -5,7 +5,9 @@ import send from 'send';
 import { InputError, messageOf } from '../core/errors.ts';
 import { inPackage } from '../recorder/package-root.ts';
 import type { Catalog } from '../replay/catalog.ts';
+import { answerCall, Refusal } from './answer-call.ts';
 import type { Api, ApiError, StreamName } from './api.ts';
+import type { CallHandler } from './area.ts';
 import type { ChangeFeed } from './changes.ts';
 import { APP_POLICY, STAGE_POLICY } from './policies.ts';
 import { NotFound, queriesOf } from './queries.ts';
@@ -14,7 +16,11 @@ import { wholeLength } from './whole-fragments.ts';
 /** `route` is the path after the secret. */
 export type Handler = (route: string, request: IncomingMessage, response: ServerResponse) => Promise<void> | void;
 
-export function routesOf(catalog: Catalog, feed: ChangeFeed): Handler {
+export function routesOf(
+  catalog: Catalog,
+  feed: ChangeFeed,
+  calls: Record<string, CallHandler<unknown, unknown>>,
+): Handler {
   const api = queriesOf(catalog);
   const endpoints: Record<keyof Api | StreamName, Handler> = {
     lab: (_id, _request, response) => sendJson(response, 200, api.lab()),
@@ -42,15 +48,27 @@ export function routesOf(catalog: Catalog, feed: ChangeFeed): Handler {
   return async (route, request, response) => {
     try {
       const [first, name = '', ...id] = route.split('/');
+      const call = route === `api/${name}` && Object.hasOwn(calls, name) ? calls[name] : undefined;
+      const reads = first !== 'api' || Object.hasOwn(endpoints, name);
+      if (!call && !reads) throw new NotFound(`The API has no "${name}".`);
+      if (call && request.method === 'POST') return sendJson(response, 200, await answerCall(call, request));
+      if (!reads || (request.method !== 'GET' && request.method !== 'HEAD')) {
+        const allowed = reads ? 'GET, HEAD' : 'POST';
+        response.setHeader('allow', allowed);
+        throw new Refusal(405, `This address takes only ${allowed}.`);
+      }
       if (first !== 'api') return sendRenderer(route, request, response);
-      if (!Object.hasOwn(endpoints, name)) throw new NotFound(`The API has no "${name}".`);
       await endpoints[name as keyof typeof endpoints](id.join('/'), request, response);
     } catch (error) {
-      const status = error instanceof NotFound ? 404 : error instanceof InputError ? 422 : 500;
       if (response.headersSent) response.destroy();
-      else sendError(response, status, messageOf(error));
+      else sendError(response, statusOf(error), messageOf(error));
     }
   };
+}
+
+function statusOf(error: unknown): number {
+  if (error instanceof Refusal) return error.status;
+  return error instanceof NotFound ? 404 : error instanceof InputError ? 422 : 500;
 }
 
 export function sendError(response: ServerResponse, status: number, error: string): void {

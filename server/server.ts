@@ -4,6 +4,7 @@ import { codeOf, InputError, messageOf } from '../core/errors.ts';
 import { closeServer, isOwnRequest, listenOnLoopback, LOOPBACK, newSecret } from '../recorder/loopback.ts';
 import type { Lab } from '../recorder/store/lab.ts';
 import { Catalog } from '../replay/catalog.ts';
+import { openAreas } from './areas.ts';
 import { ChangeFeed } from './changes.ts';
 import { DATA_POLICY } from './policies.ts';
 import { routesOf, sendError } from './routes.ts';
@@ -31,7 +32,8 @@ export async function startServer({ lab, port }: { lab: Lab; port?: number }): P
   const bound = await (port === undefined ? listenOnUsualPort(server, lab) : listenOnChosenPort(server, port));
   const catalog = new Catalog(lab);
   const feed = new ChangeFeed(catalog);
-  const handle = routesOf(catalog, feed);
+  const areas = openAreas({ catalog, announce: (topic) => feed.announce(topic) });
+  const handle = routesOf(catalog, feed, areas.calls);
 
   server.on('request', (request, response) => {
     for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value);
@@ -39,8 +41,6 @@ export async function startServer({ lab, port }: { lab: Lab; port?: number }): P
     if (!isOwnRequest(request)) sendError(response, 403, 'Failure Lab answers only its own page, on this machine.');
     else if (!timingSafeEqual(digest(given), digest(secret)))
       sendError(response, 403, 'This address is not from this launch. Open the whole one that faillab printed.');
-    else if (request.method !== 'GET' && request.method !== 'HEAD')
-      sendError(response.setHeader('allow', 'GET, HEAD'), 405, 'The API only reads.');
     else if (route.length === 0) response.writeHead(302, { location: `/${secret}/` }).end();
     else void handle(route.join('/'), request, response);
   });
@@ -50,6 +50,7 @@ export async function startServer({ lab, port }: { lab: Lab; port?: number }): P
     async close() {
       feed.close();
       await closeServer(server);
+      await areas.close();
     },
   };
 }

@@ -22,7 +22,7 @@ export function Blank({ title, children }: { title: string; children?: ReactNode
 }
 
 /** The lab's messages put commands in backticks. */
-function withCode(content: ReactNode): ReactNode {
+export function withCode(content: ReactNode): ReactNode {
   if (typeof content !== 'string') return content;
   return content.split(/`([^`]+)`/).map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
 }

@@ -1,3 +1,4 @@
+import { AxeBuilder } from '@axe-core/playwright';
 import { chromium, type Browser, type BrowserContextOptions, type Locator, type Page } from 'playwright';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { findChromium } from '../../recorder/programs.ts';
@@ -28,6 +29,19 @@ export function useBrowser() {
     await page.goto(url);
     return page;
   };
+}
+
+/** No serious or critical axe violation in what the page shows now, light or dark. Recorded pages are left out. */
+export async function expectAccessible(page: Page) {
+  for (const colorScheme of ['dark', 'light'] as const) {
+    await page.emulateMedia({ colorScheme });
+    // The legacy mode opens no second page, which Electron cannot do.
+    const { violations } = await new AxeBuilder({ page }).setLegacyMode().options({ iframes: false }).analyze();
+    const serious = violations
+      .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+      .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html}\n${failureSummary}`));
+    expect(serious, `in the ${colorScheme} theme`).toEqual([]);
+  }
 }
 
 export function textOf(locator: Locator) {

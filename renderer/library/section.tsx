@@ -1,0 +1,26 @@
+import { List } from 'lucide-react';
+import { CampaignPage } from '../campaign/campaign-page.tsx';
+import type { Section } from '../parts/section.ts';
+import { LIBRARY_LINK, parseRoute } from '../route.ts';
+import { RunPage } from '../run/run-page.tsx';
+import { LibraryPage } from './library-page.tsx';
+
+export const librarySection: Section = {
+  title: 'Runs',
+  Icon: List,
+  link: LIBRARY_LINK,
+  key: 'R',
+  match({ path }) {
+    const route = parseRoute(path);
+    switch (route.page) {
+      case 'library':
+        return { key: 'library', page: <LibraryPage /> };
+      case 'run':
+        return { key: `run/${route.id}`, page: <RunPage id={route.id} /> };
+      case 'campaign':
+        return { key: `campaign/${route.id}`, page: <CampaignPage id={route.id} /> };
+      case 'unknown':
+        return undefined;
+    }
+  },
+};

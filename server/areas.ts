@@ -1,0 +1,15 @@
+import type { Area, AreaContext } from './area.ts';
+import type { Calls } from './calls.ts';
+import { labellingArea } from './labelling/area.ts';
+import { viewingArea } from './viewing/area.ts';
+import { workArea } from './work/area.ts';
+
+export function openAreas(context: AreaContext): Required<Area<Calls>> {
+  const [work, labelling, viewing] = [workArea(context), labellingArea(context), viewingArea(context)];
+  return {
+    calls: { ...work.calls, ...labelling.calls, ...viewing.calls },
+    async close() {
+      await Promise.all([work, labelling, viewing].map(async (area) => area.close?.()));
+    },
+  };
+}

@@ -1,0 +1,4 @@
+/** Each call is a method with at most one argument, such as `rename(input: { id: string }): void`. */
+export type ViewingCalls = Record<never, never>;
+
+export type ViewingTopic = 'library';
