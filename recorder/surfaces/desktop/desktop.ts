@@ -1,7 +1,7 @@
 import type { Size } from '../../../core/ui.ts';
+import type { Signal } from '../../../tasks/linux-desktop/atspi/bus.ts';
 import type { Scope } from '../../process/scope.ts';
 import type { Sink } from '../../sink.ts';
-import type { Signal } from './atspi/bus.ts';
 import type { InputLog } from './input-log.ts';
 import type { LayoutLog } from './layout.ts';
 import type { ReadTrees } from './reading.ts';

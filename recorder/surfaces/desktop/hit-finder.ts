@@ -1,7 +1,7 @@
 import type { Input } from '../../../core/input.ts';
 import { contains, type Point, type Target } from '../../../core/ui.ts';
+import type { Signal } from '../../../tasks/linux-desktop/atspi/bus.ts';
 import type { Sink } from '../../sink.ts';
-import type { Signal } from './atspi/bus.ts';
 import type { LoggedInput } from './input-log.ts';
 import type { DesktopWindow, LayoutLog } from './layout.ts';
 import type { Reading } from './reading.ts';

@@ -1,28 +1,15 @@
 import { contains, type Box, type Point } from '../../../core/ui.ts';
+import type { Arrangement, SystemWindow } from '../../../tasks/linux-desktop/x11/windows.ts';
 import type { Sink } from '../../sink.ts';
 
-export interface DesktopWindow {
+export interface DesktopWindow extends SystemWindow {
   /** `w1`, `w2`, … */
   id: string;
-  /** The system's own number for it. */
-  handle: number;
-  title: string;
-  program: string;
-  pid?: number;
-  /** With its frame. */
-  box: Box;
-  /** Not minimised, nor on another workspace. */
-  shown: boolean;
 }
 
 /** The windows at one moment. */
-export interface Layout {
+export interface Layout extends Arrangement<DesktopWindow> {
   t: number;
-  /** From the bottom of the stack. */
-  windows: DesktopWindow[];
-  active?: DesktopWindow;
-  /** Open menus and drop-down lists. They belong to the active window, and are not windows themselves. */
-  menus: Box[];
 }
 
 export function windowAt({ windows, active, menus }: Layout, point: Point): DesktopWindow | undefined {
@@ -52,7 +39,7 @@ export class LayoutLog {
     this.closed = true;
   }
 
-  add(t: number, found: Omit<DesktopWindow, 'id'>[], activeHandle: number | undefined, menus: Box[]): void {
+  add(t: number, found: SystemWindow[], activeHandle: number | undefined, menus: Box[]): void {
     if (this.closed) return;
     const { current: last, sink } = this;
     const windows = found.map((window) => ({ ...window, id: this.ids.get(window.handle) ?? `w${++this.opened}` }));
@@ -60,8 +47,10 @@ export class LayoutLog {
     if (JSON.stringify([windows, active, menus]) === JSON.stringify([last.windows, last.active, last.menus])) return;
 
     const layout = { t: Math.max(t, last.t), windows, active, menus };
-    const report = (change: 'open' | 'focus' | 'close', { id, title }: DesktopWindow): void =>
-      void sink.emit({ type: 'window', t: layout.t, window: id, change, title });
+    const report = (change: 'open' | 'focus' | 'close', { id, title, owner }: DesktopWindow): void => {
+      const opener = change === 'open' ? windows.find(({ handle }) => handle === owner)?.id : undefined;
+      sink.emit({ type: 'window', t: layout.t, window: id, change, title, opener });
+    };
     for (const window of last.windows) if (!windows.some(({ id }) => id === window.id)) report('close', window);
     for (const window of windows) if (!this.ids.has(window.handle)) report('open', window);
     if (active && active.id !== last.active?.id) report('focus', active);

@@ -6,10 +6,10 @@ import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { LabFault, messageOf } from '../../../core/errors.ts';
 import type { Size } from '../../../core/ui.ts';
+import { COOKIE_KIND, type XAddress } from '../../../tasks/linux-desktop/x11/connection.ts';
 import { tailOf, type Scope } from '../../process/scope.ts';
 import { onPath } from '../../programs.ts';
 import { TIMED_OUT, within } from '../../waiting.ts';
-import { COOKIE_KIND, type XAddress } from './x11/connection.ts';
 
 export interface PrivateDisplay {
   address: XAddress;

@@ -1,5 +1,5 @@
 import { contains, hasState, type Box, type Point, type Target } from '../../../core/ui.ts';
-import type { Accessible } from './atspi/tree-reader.ts';
+import type { Accessible } from '../../../tasks/linux-desktop/atspi/tree-reader.ts';
 
 /** A node, then its ancestors from the nearest. */
 export type Lineage = [Accessible, ...Accessible[]];

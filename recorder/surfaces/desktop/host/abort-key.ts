@@ -2,11 +2,12 @@ import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { LabFault, messageOf } from '../../../../core/errors.ts';
 import type { Input } from '../../../../core/input.ts';
+import type { XAddress } from '../../../../tasks/linux-desktop/x11/connection.ts';
+import { Keymap, MASK } from '../../../../tasks/linux-desktop/x11/keymap.ts';
+import { keysymOf } from '../../../../tasks/linux-desktop/x11/keysyms.ts';
 import { tailOf, type Scope } from '../../../process/scope.ts';
 import { within } from '../../../waiting.ts';
-import { openDisplay, type XAddress } from '../x11/connection.ts';
-import { Keymap, MASK } from '../x11/keymap.ts';
-import { keysymOf } from '../x11/keysyms.ts';
+import { openDisplay } from '../x11/display.ts';
 import { ABORT_KEY } from './warning.ts';
 
 const HELD = ['Control', 'Alt', 'Shift'] as const;

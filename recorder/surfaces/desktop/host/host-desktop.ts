@@ -1,9 +1,9 @@
 import { LabFault } from '../../../../core/errors.ts';
 import type { TaskOn } from '../../../../core/task.ts';
+import type { XAddress } from '../../../../tasks/linux-desktop/x11/connection.ts';
 import { takeOneOf } from '../../../process/machine-lock.ts';
 import type { SurfaceOptions } from '../../surface.ts';
 import type { Desktop, DesktopLogs } from '../desktop.ts';
-import type { XAddress } from '../x11/connection.ts';
 import { watchX11 } from '../x11/x11-desktop.ts';
 import { grabAbortKey, isAbortKey, pollAbortKey } from './abort-key.ts';
 import { pollDesktop } from './polled-desktop.ts';

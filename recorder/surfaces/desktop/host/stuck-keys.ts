@@ -1,5 +1,6 @@
+import type { XAddress } from '../../../../tasks/linux-desktop/x11/connection.ts';
 import type { Scope } from '../../../process/scope.ts';
-import { openDisplay, type XAddress } from '../x11/connection.ts';
+import { openDisplay } from '../x11/display.ts';
 import { BUTTONS } from '../x11/event-decoder.ts';
 import { EVENT } from '../x11/record.ts';
 

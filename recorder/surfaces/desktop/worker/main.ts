@@ -1,7 +1,7 @@
 // The worker's own process. It answers the lab's requests one at a time.
 import { getActiveWindow, getWindows, screen } from '@nut-tree-fork/nut-js';
 import { messageOf } from '../../../../core/errors.ts';
-import { XConnection } from '../x11/connection.ts';
+import { XConnection } from '../../../../tasks/linux-desktop/x11/connection.ts';
 import { Hands } from './hands.ts';
 import type { Request, Requests, Response } from './protocol.ts';
 import { XHands } from './x-hands.ts';

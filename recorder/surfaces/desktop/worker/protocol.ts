@@ -1,7 +1,7 @@
 import type { Input } from '../../../../core/input.ts';
 import type { Box, Size } from '../../../../core/ui.ts';
+import type { XAddress } from '../../../../tasks/linux-desktop/x11/connection.ts';
 import type { Native } from '../native.ts';
-import type { XAddress } from '../x11/connection.ts';
 
 /** What the lab may ask of the worker, and what each request resolves to. */
 export interface Requests {

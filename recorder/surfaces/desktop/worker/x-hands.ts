@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Extensions } from 'x11';
+import type { XConnection } from '../../../../tasks/linux-desktop/x11/connection.ts';
+import { Keymap, MASK } from '../../../../tasks/linux-desktop/x11/keymap.ts';
+import { keysymOf } from '../../../../tasks/linux-desktop/x11/keysyms.ts';
 import type { Native } from '../native.ts';
 import { Clipboard } from '../x11/clipboard.ts';
-import type { XConnection } from '../x11/connection.ts';
 import { BUTTONS } from '../x11/event-decoder.ts';
 import { WINDOW_MESSAGES } from '../x11/input-watcher.ts';
-import { Keymap, MASK } from '../x11/keymap.ts';
-import { keysymOf } from '../x11/keysyms.ts';
 import { EVENT } from '../x11/record.ts';
 
 /** An app looks a keycode up when it gets round to the event, so a borrowed one keeps its meaning this long. */

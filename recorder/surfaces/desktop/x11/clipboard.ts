@@ -1,6 +1,6 @@
 import type { XEvent } from 'x11';
+import { MAX_PROPERTY_BYTES, type XConnection } from '../../../../tasks/linux-desktop/x11/connection.ts';
 import { TIMED_OUT, within } from '../../../waiting.ts';
-import { MAX_PROPERTY_BYTES, type XConnection } from './connection.ts';
 
 const OWNER_PATIENCE_MS = 3000;
 const INPUT_ONLY = 2;

@@ -1,8 +1,8 @@
 import type { Input, InputOf } from '../../../../core/input.ts';
 import type { Point } from '../../../../core/ui.ts';
+import { modifiersOf, type Keymap } from '../../../../tasks/linux-desktop/x11/keymap.ts';
+import { accentOf, characterOf, keyOf } from '../../../../tasks/linux-desktop/x11/keysyms.ts';
 import { NOTCH } from '../native.ts';
-import { modifiersOf, type Keymap } from './keymap.ts';
-import { accentOf, characterOf, keyOf } from './keysyms.ts';
 import { EVENT } from './record.ts';
 
 export const BUTTONS = { left: 1, middle: 2, right: 3, back: 8, forward: 9 } as const;

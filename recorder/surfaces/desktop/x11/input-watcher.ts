@@ -1,13 +1,14 @@
 import { messageOf } from '../../../../core/errors.ts';
 import type { Input } from '../../../../core/input.ts';
+import type { XAddress, XConnection } from '../../../../tasks/linux-desktop/x11/connection.ts';
+import { Keymap } from '../../../../tasks/linux-desktop/x11/keymap.ts';
 import type { Scope } from '../../../process/scope.ts';
 import type { Sink } from '../../../sink.ts';
 import type { InputLog } from '../input-log.ts';
 import type { LayoutLog } from '../layout.ts';
 import type { Clipboard } from './clipboard.ts';
-import { ageOf, type XAddress, type XConnection } from './connection.ts';
+import { ageOf } from './display.ts';
 import { EventDecoder } from './event-decoder.ts';
-import { Keymap } from './keymap.ts';
 import { EVENT, recordInput, type Recorded } from './record.ts';
 import { Senders } from './senders.ts';
 import type { WindowWatcher } from './window-watcher.ts';

@@ -1,6 +1,7 @@
 import type { RecordedData, RecordRange } from 'x11';
+import { wordsOf, type XAddress, type XConnection } from '../../../../tasks/linux-desktop/x11/connection.ts';
 import type { Scope } from '../../../process/scope.ts';
-import { openDisplay, wordsOf, type XAddress, type XConnection } from './connection.ts';
+import { openDisplay } from './display.ts';
 
 export const EVENT = { keyDown: 2, keyUp: 3, buttonDown: 4, buttonUp: 5, motion: 6, clientMessage: 33 };
 const REQUEST = {

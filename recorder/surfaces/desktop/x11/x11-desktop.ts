@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LabFault, messageOf } from '../../../../core/errors.ts';
-import { AccessibilityBus } from '../atspi/bus.ts';
+import { AccessibilityBus } from '../../../../tasks/linux-desktop/atspi/bus.ts';
+import type { XAddress, XConnection } from '../../../../tasks/linux-desktop/x11/connection.ts';
 import type { Desktop, DesktopLogs } from '../desktop.ts';
 import { atspiTrees, noTrees } from '../reading.ts';
 import { NutWorker } from '../worker/nut-worker.ts';
 import { Clipboard } from './clipboard.ts';
-import { openDisplay, type XAddress, type XConnection } from './connection.ts';
+import { openDisplay } from './display.ts';
 import { InputWatcher } from './input-watcher.ts';
 import { WindowWatcher } from './window-watcher.ts';
 
@@ -66,9 +67,13 @@ export async function watchX11(display: X11Display, logs: DesktopLogs): Promise<
 async function openBus({ env }: X11Display, { scope }: DesktopLogs): Promise<AccessibilityBus | string> {
   const session = env.DBUS_SESSION_BUS_ADDRESS;
   if (!session) return 'there is no session bus, since DBUS_SESSION_BUS_ADDRESS is not set';
-  return AccessibilityBus.open(session, scope).catch(
-    (error: unknown) => `AT-SPI could not be started (${messageOf(error)}). Run \`faillab doctor\``,
-  );
+  try {
+    const bus = await AccessibilityBus.open(session, (close) => scope.defer(close));
+    await bus.register();
+    return bus;
+  } catch (error) {
+    return `AT-SPI could not be started (${messageOf(error)}). Run \`faillab doctor\``;
+  }
 }
 
 /** A window that opens before the window manager has laid out the screen would be placed differently. */

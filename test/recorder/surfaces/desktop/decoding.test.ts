@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { actionsOf } from '../../../../core/actions.ts';
+import { verbOf } from '../../../../diagnosis/intent/verbs.ts';
 import { EventDecoder } from '../../../../recorder/surfaces/desktop/x11/event-decoder.ts';
-import { Keymap, MASK } from '../../../../recorder/surfaces/desktop/x11/keymap.ts';
 import { EVENT } from '../../../../recorder/surfaces/desktop/x11/record.ts';
 import { Senders } from '../../../../recorder/surfaces/desktop/x11/senders.ts';
-import { verbOf } from '../../../../diagnosis/intent/verbs.ts';
 import { CallReader } from '../../../../replay/inputs-from-calls.ts';
+import { Keymap, MASK } from '../../../../tasks/linux-desktop/x11/keymap.ts';
 
 describe('a key', () => {
   const rows = {

@@ -1,12 +1,12 @@
 import { spawn, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { stepsOf } from '../../../../core/steps.ts';
 import { flatten } from '../../../../core/ui.ts';
 import { processTable } from '../../../../recorder/process/process-table.ts';
 import { onPath } from '../../../../recorder/programs.ts';
-import { XConnection } from '../../../../recorder/surfaces/desktop/x11/connection.ts';
+import { XConnection } from '../../../../tasks/linux-desktop/x11/connection.ts';
 import { watchLeftovers } from '../../../support/leftovers.ts';
 import { framesOf } from '../../../support/video.ts';
 import { Workspace } from '../../../support/workspace.ts';
@@ -64,6 +64,7 @@ describe.skipIf(!hasDesktop)('a private display', () => {
     const run = await agent.finish();
 
     expect(changes().slice(0, 4)).toEqual(['open w1', 'focus w1', 'open w2', 'focus w2']);
+    expect(agent.events('window').filter(({ opener }) => opener)).toMatchObject([{ window: 'w2', opener: 'w1' }]);
     expect(changes().at(-1)).toBe('close w1');
     expect(run.actions).toMatchObject([
       key('Control+o'),
@@ -106,6 +107,28 @@ describe.skipIf(!hasDesktop)('a private display', () => {
     const checks = [{ ok: true }];
     expect(run.checks).toMatchObject(checks);
     expect(await replayOnce(workspace, run)).toMatchObject({ checks });
+  });
+
+  test('puts a click down to an overlay that the window manager does not know, unless it lets clicks through', async () => {
+    const workspace = Workspace.forTest();
+    const agent = await takeOver(workspace, noteTask(workspace));
+    const cookie = fs.readFileSync(agent.env.XAUTHORITY).subarray(-16).toString();
+    const x = await XConnection.open({ display: agent.env.DISPLAY, cookie });
+    onTestFinished(() => x.close());
+    const shape = await x.extension('shape');
+    for (const [title, left] of [
+      ['Glass', 500],
+      ['Panel', 700],
+    ] as const) {
+      const id = x.client.AllocID();
+      x.client.CreateWindow(id, x.root, left, 400, 100, 100, 0, 0, 1, 0, { overrideRedirect: 1 });
+      x.client.ChangeProperty(0, id, await x.atom('WM_NAME'), await x.atom('STRING'), 8, Buffer.from(title));
+      if (title === 'Glass') shape.Rectangles(shape.Op.Set, shape.Kind.Input, id, 0, 0, []);
+      x.client.MapWindow(id);
+    }
+    await expect.poll(() => agent.events('window').at(-1)).toMatchObject({ change: 'open', title: 'Panel' });
+    await agent.xdotool('mousemove', 550, 450, 'click', 1, 'mousemove', 750, 450, 'click', 1);
+    expect((await agent.finish()).actions).toEqual([click('textbox'), click('window', 'Panel')]);
   });
 
   test("a check that needs a tree which the app does not offer is not the agent's failure", async () => {

@@ -1,4 +1,4 @@
-import type { Modifier } from '../../../../core/input.ts';
+import type { Modifier } from '../../../core/input.ts';
 import type { XConnection } from './connection.ts';
 import { characterOf, isKeypad, isUnicode, keysymOf } from './keysyms.ts';
 

@@ -1,12 +1,9 @@
 import net from 'node:net';
 import x11, { type Client, type Display, type Done, type Extensions } from 'x11';
-import { LabFault, messageOf } from '../../../../core/errors.ts';
-import type { Size } from '../../../../core/ui.ts';
-import type { Scope } from '../../../process/scope.ts';
+import type { Size } from '../../../core/ui.ts';
 
 export const COOKIE_KIND = 'MIT-MAGIC-COOKIE-1';
 export const MAX_PROPERTY_BYTES = 128 << 10;
-const SAME_CLOCK_MS = 60_000;
 
 export interface XAddress {
   /** As in DISPLAY. */
@@ -106,25 +103,6 @@ export class XConnection {
   }
 }
 
-/** A connection that lasts as long as the scope. */
-export async function openDisplay(address: XAddress, scope: Scope): Promise<XConnection> {
-  try {
-    const x = await XConnection.open(address);
-    scope.defer(() => x.close());
-    return x;
-  } catch (error) {
-    throw new LabFault(
-      `Cannot open the display ${address.display}: ${messageOf(error).trim()}. Check DISPLAY and XAUTHORITY.`,
-    );
-  }
-}
-
 export function wordsOf(data: Buffer): number[] {
   return Array.from({ length: data.length >> 2 }, (_, index) => data.readUInt32LE(index * 4));
-}
-
-/** How long ago a server time was. A local server counts on our monotonic clock; another machine's counts as now. */
-export function ageOf(serverTime: number): number {
-  const age = (Number(process.hrtime.bigint() / 1_000_000n) - serverTime) >>> 0;
-  return age < SAME_CLOCK_MS ? age : 0;
 }

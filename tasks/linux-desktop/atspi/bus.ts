@@ -1,7 +1,5 @@
 import type { EventEmitter } from 'node:events';
 import { Message, MessageType, sessionBus, type MessageBus, type Variant } from '@jellybrick/dbus-next';
-import type { Scope } from '../../../process/scope.ts';
-import { TIMED_OUT, within } from '../../../waiting.ts';
 
 /** An accessible object: its app's name on the bus, and its path there. */
 export type Ref = [app: string, path: string];
@@ -13,6 +11,9 @@ export interface Signal {
   name: string;
   data: unknown;
 }
+
+/** Takes what must be done to end a connection. */
+type Defer = (close: () => void) => void;
 
 export class NoAnswer extends Error {}
 
@@ -43,24 +44,27 @@ export class AccessibilityBus {
   private readonly pids = new Map<string, number>();
 
   /** Asking the session bus for it is what starts it. */
-  static async open(sessionAddress: string, scope: Scope): Promise<AccessibilityBus> {
-    const session = connect(sessionAddress, scope);
+  static async open(sessionAddress: string, defer: Defer): Promise<AccessibilityBus> {
+    const session = connect(sessionAddress, defer);
     const launcher: Ref = ['org.a11y.Bus', '/org/a11y/bus'];
     const address = await send<string>(session, START_PATIENCE_MS, launcher, 'org.a11y.Bus.GetAddress');
-    const bus = connect(address, scope);
-    // Apps send signals, and keep the cache that is quick to read, only once someone has registered.
+    return new AccessibilityBus(address, connect(address, defer));
+  }
+
+  private constructor(address: string, bus: MessageBus) {
+    this.address = address;
+    this.bus = bus;
+  }
+
+  /** Apps send signals, and keep the cache that is quick to read, only once someone has registered. */
+  async register(): Promise<void> {
+    const { bus } = this;
     const registry: Ref = [REGISTRY, '/org/a11y/atspi/registry'];
     for (const event of EVENTS) await send(bus, START_PATIENCE_MS, registry, `${REGISTRY}.RegisterEvent`, 's', [event]);
     for (const group of ['Object', 'Window']) {
       const rule = `type='signal',interface='${PREFIX}Event.${group}'`;
       await send(bus, START_PATIENCE_MS, DAEMON, 'org.freedesktop.DBus.AddMatch', 's', [rule]);
     }
-    return new AccessibilityBus(address, bus);
-  }
-
-  private constructor(address: string, bus: MessageBus) {
-    this.address = address;
-    this.bus = bus;
   }
 
   onSignal(listener: (signal: Signal) => void): void {
@@ -96,11 +100,11 @@ export class AccessibilityBus {
 
 const failures = new WeakMap<MessageBus, Error>();
 
-function connect(busAddress: string, scope: Scope): MessageBus {
+function connect(busAddress: string, defer: Defer): MessageBus {
   const bus = sessionBus({ busAddress });
   // Its types leave this event out.
   (bus as EventEmitter).on('error', (error: Error) => failures.set(bus, error));
-  scope.defer(() => {
+  defer(() => {
     failures.set(bus, new Error('the bus is closed'));
     bus.disconnect();
   });
@@ -119,10 +123,15 @@ async function send<T>(
   if (failure) throw failure;
   const dot = method.lastIndexOf('.');
   const [group, member] = [method.slice(0, dot), method.slice(dot + 1)];
-  const reply = await within(
-    patienceMs,
-    bus.call(new Message({ destination, path, interface: group, member, signature, body })),
-  );
-  if (reply === TIMED_OUT) throw failures.get(bus) ?? new NoAnswer(`no answer came within ${patienceMs / 1000}s`);
-  return reply?.body[0] as T;
+  let timer: NodeJS.Timeout | undefined;
+  const silence = new Promise<never>((_, reject) => {
+    const giveUp = (): void => reject(failures.get(bus) ?? new NoAnswer(`no answer came within ${patienceMs / 1000}s`));
+    timer = setTimeout(giveUp, patienceMs);
+  });
+  try {
+    const message = new Message({ destination, path, interface: group, member, signature, body });
+    return (await Promise.race([bus.call(message), silence]))?.body[0] as T;
+  } finally {
+    clearTimeout(timer);
+  }
 }

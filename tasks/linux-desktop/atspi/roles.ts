@@ -1,4 +1,4 @@
-import type { UiState } from '../../../../core/ui.ts';
+import type { UiState } from '../../../core/ui.ts';
 
 /** AT-SPI's names for roles, under the ARIA role of each. */
 const BY_ARIA: Record<string, string[]> = {

@@ -17,6 +17,13 @@ declare module 'x11' {
     property?: number;
   }
 
+  export interface WindowAttributes {
+    mapState: number;
+    overrideRedirect: number;
+    /** 1 if it is drawn, 2 if it only takes input. */
+    klass: number;
+  }
+
   export interface RecordedData {
     category: number;
     clientSwapped: boolean;
@@ -42,6 +49,10 @@ declare module 'x11' {
       Category: { FromServer: number; FromClient: number; StartOfData: number };
       CreateContext(context: number, header: number, clients: number[], ranges: RecordRange[]): void;
       EnableContext(context: number, onData: (reply: RecordedData) => void, done: Done<unknown>): void;
+    };
+    shape: {
+      Kind: { Input: number };
+      GetRectangles(window: number, kind: number, done: Done<{ rectangles: number[][] }>): void;
     };
     xtest: { FakeInput(type: number, detail: number, delay: number, root: number, x: number, y: number): void };
   }
@@ -69,7 +80,18 @@ declare module 'x11' {
     QueryKeymap(done: Done<Buffer>): void;
     GetInputFocus(done: Done<{ focus: number }>): void;
     GetGeometry(window: number, done: Done<{ width: number; height: number }>): void;
-    GetWindowAttributes(window: number, done: Done<{ mapState: number }>): void;
+    GetWindowAttributes(window: number, done: Done<WindowAttributes>): void;
+    QueryTree(window: number, done: Done<{ children: number[] }>): void;
+    GetImage(
+      format: 2,
+      window: number,
+      x: 0,
+      y: 0,
+      width: number,
+      height: number,
+      planes: number,
+      done: Done<{ data: Buffer }>,
+    ): void;
     TranslateCoordinates(from: number, to: number, x: 0, y: 0, done: Done<{ destX: number; destY: number }>): void;
     QueryPointer(window: number, done: Done<{ rootX: number; rootY: number; keyMask: number }>): void;
     GetKeyboardMapping(first: number, count: number, done: Done<number[][]>): void;
@@ -77,6 +99,7 @@ declare module 'x11' {
     ChangeKeyboardControl(values: { autoRepeatMode: number }): void;
     ChangeWindowAttributes(window: number, values: { eventMask: number }): void;
     GrabKey(window: number, ownerEvents: 0, mask: number, keycode: number, p: 1, k: 1, done: Done<void>): void;
+    UngrabKey(window: number, keycode: number, mask: number): void;
     SendEvent(window: number, propagate: number, mask: number, event: Buffer | Omit<XEvent, 'wid'>): void;
     CreateWindow(id: number, parent: number, ...shape: [...number[], object]): void;
     ChangeProperty(mode: number, window: number, name: number, type: number, format: 8 | 32, data: Buffer): void;

@@ -1,4 +1,4 @@
-import type { Box, UiNode } from '../../../../core/ui.ts';
+import type { Box, UiNode } from '../../../core/ui.ts';
 import { keyOf, NoAnswer, type AccessibilityBus, type Ref } from './bus.ts';
 import { ariaRole, has, uiStates } from './roles.ts';
 
@@ -40,9 +40,11 @@ export class TreeReader {
   private readonly bus: AccessibilityBus;
   private readonly roleNames = new Map<string, string>();
   private readonly ids = new Map<string, string | undefined>();
+  private readonly maxText: number;
 
-  constructor(bus: AccessibilityBus) {
+  constructor(bus: AccessibilityBus, maxText = MAX_TEXT) {
     this.bus = bus;
+    this.maxText = maxText;
   }
 
   /** The app's top-level windows. */
@@ -154,7 +156,7 @@ export class TreeReader {
     const offers = (group: string): boolean => interfaces.includes(`org.a11y.atspi.${group}`);
     if (offers('Text') && (FIELDS.test(role) || !name)) {
       const length = await this.bus.property<number>(ref, 'Text', 'CharacterCount');
-      return this.bus.call<string>(ref, 'Text.GetText', 'ii', [0, Math.min(length, MAX_TEXT)]);
+      return this.bus.call<string>(ref, 'Text.GetText', 'ii', [0, Math.min(length, this.maxText)]);
     }
     return offers('Value') ? String(await this.bus.property<number>(ref, 'Value', 'CurrentValue')) : undefined;
   }
