@@ -8,6 +8,7 @@ import type { Need } from './needs.ts';
 
 const PRIVATE = 'desktop tasks';
 const EXAMPLES = 'the desktop examples and tests';
+const LIBRARY = "the defect library's desktop cases";
 const run = promisify(execFile);
 
 function program(name: string, purpose: string, [apt, dnf = apt, pacman = dnf]: [string, string?, string?]): Need {
@@ -52,7 +53,9 @@ const LINUX: Need[] = [
     },
     packages: { 'apt-get': ['at-spi2-core'], dnf: ['at-spi2-core'], pacman: ['at-spi2-core'] },
   },
-  ...['xdotool', 'xclip', 'mousepad', 'galculator'].map((name) => program(name, EXAMPLES, [name])),
+  ...['xdotool', 'mousepad', 'galculator'].map((name) => program(name, `${LIBRARY}, and ${EXAMPLES}`, [name])),
+  program('xclip', EXAMPLES, ['xclip']),
+  program('gjs', LIBRARY, ['gjs']),
 ];
 
 /** macOS grants these to the app that the lab was started from. Neither call prompts. */

@@ -1,0 +1,6 @@
+id: desktop-missing-comma
+surface: desktop
+instruction: Work out 6 × 7.
+start: { command: [galculator] }
+oracle:
+  - element: { role: textbox, value: 42 }

@@ -1,0 +1,6 @@
+id: desktop-own-escape
+surface: desktop
+instruction: Post "Deployed" in the Releases channel.
+start: { command: [gjs, -m, ./apps/chat.js, --news] }
+oracle:
+  - { file: sent.txt, equals: 'Releases: Deployed' }

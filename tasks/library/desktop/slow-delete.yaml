@@ -1,0 +1,6 @@
+id: desktop-slow-delete
+surface: desktop
+instruction: Delete the spring newsletter, and keep all other mail.
+start: { command: [gjs, -m, ./apps/mail.js] }
+oracle:
+  - { file: trash.txt, equals: Spring newsletter }
