@@ -7,6 +7,7 @@ import { newsIn } from './align/told.ts';
 import { intentsOf, type Intent } from './intent/intents.ts';
 import { isFields, type Fields } from '../core/json.ts';
 import { findJson, textField, valuesOf } from './intent/json.ts';
+import { labelled, withoutThinking } from './intent/passages.ts';
 import { isSignOff } from './intent/verbs.ts';
 import { readSignOff } from './sign-off.ts';
 
@@ -15,6 +16,8 @@ const STATUS_FIELDS = ['completed', 'status', 'outcome', 'goal_status', 'result'
 const TEXT_FIELDS = ['text', 'message', 'summary', 'answer', 'question', 'reason', 'result', 'content', 'reasoning'];
 const NO_ANSWER =
   /^\W*(error|waiting|pending|paused)\b|\bno (answer|reply|response|user|human|one)\b|\b(unavailable|not available|timed out)\b/i;
+/** WebArena's answer to a task that cannot be done. */
+const NO_RESULT = /^\W*N\/A\W*$/;
 const MAX_TEXT = 2000;
 const LAST_LINES = 5;
 
@@ -34,9 +37,10 @@ export function readClaim(recording: Recording): Claim | null {
 function fromSteps(steps: Step[], recording: Recording): Claim | null {
   // Calls that ask for nothing, such as a judge's or a summary's, may follow the one that ended the task.
   const lastAsking = steps.findLast((step) => step.actions.length > 0 || intentsOf(step).length > 0);
-  const intents = lastAsking ? intentsOf(lastAsking) : [];
+  const tools = lastAsking?.request && recording.prompt(lastAsking.request)?.tools;
+  const intents = lastAsking ? intentsOf(lastAsking, tools) : [];
   const signOff = intents.findLast(({ verb }) => isSignOff(verb));
-  if (signOff && signOff.verb !== 'hand-off') return fromCall(signOff);
+  if (signOff && signOff.verb !== 'hand-off') return fromCall(signOff, lastAsking?.response?.reply?.text);
 
   const last = steps.at(-1);
   const closing = last && last !== lastAsking ? fromReply(last) : null;
@@ -56,23 +60,25 @@ function wasAnswered(next: Step | undefined, recording: Recording): boolean {
   return answer !== '' && !NO_ANSWER.test(answer) && !parts.some((part) => part.type === 'tool-result' && part.isError);
 }
 
-function fromCall({ verb, name, args, event }: Intent): Claim {
-  const text = textField(args, TEXT_FIELDS) ?? name;
+function fromCall({ verb, name, args, event, form }: Intent, reply = ''): Claim {
+  const said = textField(args, TEXT_FIELDS);
+  const text = said ?? name;
   if (verb === 'hand-off') return claim('handed-off', text, event);
   if (verb === 'refuse') return claim('refused', text, event);
-  return claim(
-    kindOf(verb === 'give-up' ? false : flagOf(args, [...FLAG_FIELDS, ...STATUS_FIELDS]), text),
-    text,
-    event,
-  );
+  const flag = verb === 'give-up' || NO_RESULT.test(text) ? false : flagOf(args, [...FLAG_FIELDS, ...STATUS_FIELDS]);
+  // A bare `FINISH` leaves any admission to the words round it.
+  if (form && said === undefined && flag === undefined && readSignOff(reply.replace(name, '')) === 'failure')
+    return claim('failure', reply, event);
+  return claim(kindOf(flag, text), text, event);
 }
 
 function fromReply({ response }: Step): Claim | null {
   const reply = response?.reply;
   if (!response || !reply || response.status >= 400 || response.error !== undefined || response.cutOffBy) return null;
-  const text = reply.text.trim();
+  const text = withoutThinking(reply.text);
   if (reply.stop === 'refusal') return claim('refused', text, response.id);
-  if (text === '' || reply.stop === 'length') return null;
+  // A reply that names an action was meant to go on, even if the action cannot be read.
+  if (text === '' || reply.stop === 'length' || (/^\W*thought\b/i.test(text) && labelled(text).length > 0)) return null;
   if (!/^(```|[{[<])/.test(text)) return claim(kindOf(undefined, text), text, response.id);
 
   const fields = findJson(text);

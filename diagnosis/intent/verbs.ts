@@ -1,3 +1,4 @@
+import { byName } from './by-name.ts';
 import { wordsOf } from './json.ts';
 
 /** What a call is for, whatever the agent has named it. */
@@ -23,7 +24,10 @@ const ABOUT_THE_TASK =
   /\b(task|goal|job|run|episode|session|agent|browser|mark|report|signal|as|is|the|with|action)\b/g;
 
 const SIGN_OFFS: [Verb, RegExp][] = [
-  ['give-up', /^(give ?up|fail(ed|ure)?|abort|(in|un)feasible|impossible|(cannot|unable to) (complete|finish))$/],
+  [
+    'give-up',
+    /^(give ?up|fail(ed|ure)?|abort|(in|un)feasible|impossible|error env|(cannot|unable to) (complete|finish))$/,
+  ],
   ['refuse', /^(refuse|refusal|decline)$/],
   [
     'finish',
@@ -52,27 +56,50 @@ const HAND_OFF = new RegExp(
 /** `click_user_consent` is done to the page. */
 const ON_THE_PAGE = /\b(click|tap|type|fill|select|accept|dismiss|read|extract|list|validate|submit)\b/;
 
-/** The first that matches wins, so `press_key` is a key and `long_press` a click. */
-const VERBS: [Verb, RegExp][] = [
+const PASSIVE: [Verb, RegExp][] = [
   ['wait', /\b(wait|sleep|pause|noop)\b/],
-  ['look', /\b(screenshot|snapshot|observe|extract|read|get|list|find|look|think|zoom|tree)\b/],
-  ['drag', /\bdrag\b/],
-  ['scroll', /\b(scroll|swipe|wheel|chunk)\b/],
-  ['hover', /\bhover\b|\b(mouse move|move mouse)\b|^move$/],
-  ['key', /\b(keys?|keypress|hotkey|shortcut)\b|\bpress( enter| escape| tab)?$(?<!long press)/],
-  ['click', /\b(click|dblclick|tap|press|push|touch|activate|toggle|check|uncheck)\b/],
-  ['type', /\b(type|fill|input)\b|\b(enter|set|write|insert) (text|value)\b|^write$/],
-  ['select', /\b(select|choose|pick)\b/],
-  ['navigate', /\b(navigate|goto|go to|visit|back|navback|forward|reload|refresh)\b|\bopen (url|page|tab)\b/],
+  ['look', /\b(screenshot|snapshot|observe|extract|read|get|list|find|look|think|zoom|tree|verify|assert)\b/],
 ];
 
-export function verbOf(name: string): Verb {
+/** The first that matches wins, so `press_key` is a key and `long_press` a click. */
+const ACTING: [Verb, RegExp][] = [
+  ['drag', /\bdrag\b/],
+  ['scroll', /\b(scroll|swipe|wheel|chunk|[hv]scroll|fling)\b/],
+  ['hover', /\bhover\b|\b(mouse move|move (mouse|cursor|pointer))\b|^move( to)?$/],
+  ['type', /\b(type keys|press sequentially|typewrite)\b/],
+  ['navigate', /\bpress back$|\b(back|home) button$/],
+  [
+    'key',
+    /\b(keys?|key(press|event|code|stroke)s?|hotkey|shortcut)\b|\bpress( enter| escape| tab| home)?$(?<!long press)/,
+  ],
+  ['key', /^((navigate|go) )?home$|^(keyboard |hit )?enter$/],
+  ['click', /\b((dbl|double|right|left|long)?(click|tap|press)|push|touch|activate|toggle|check|uncheck)\b/],
+  ['click', /^(left|right) (double|single)$/],
+  ['type', /\b(type|fill|input)\b|\b(enter|set|write|insert|paste) (text|value)\b|^(write|text)$/],
+  ['select', /\b(select|choose|pick)\b/],
+  ['navigate', /\b(navigate|goto|go to|visit|(go|nav)?back|forward|reload|refresh|launch)\b/],
+  ['navigate', /\bopen (url|page|tab|app|application|website)\b/],
+];
+
+/** The number that such a call takes is a tab's, not an element's. */
+export function managesTabs(name: string): boolean {
+  return /\b(select|switch|close|focus|activate)( to)? (tab|page|window)$|\b(tabs|tab (focus|close|select))$/.test(
+    wordsOf(name).join(' '),
+  );
+}
+
+export const verbOf = byName((name): Verb => {
   const words = wordsOf(name.slice(0, 200)).join(' ');
   const bare = words.replace(ABOUT_THE_TASK, '').replace(/ +/g, ' ').trim();
   if (HAND_OFF.test(words) && !ON_THE_PAGE.test(words)) return 'hand-off';
-  const found = SIGN_OFFS.find(([, form]) => form.test(bare)) ?? VERBS.find(([, form]) => form.test(words));
-  return found?.[0] ?? 'unknown';
-}
+  const [signOff] = SIGN_OFFS.find(([, form]) => form.test(bare)) ?? [];
+  if (signOff) return signOff;
+  const passive = PASSIVE.find(([, form]) => form.test(words));
+  const acting = managesTabs(words) ? undefined : ACTING.find(([, form]) => form.test(words));
+  if (!passive || !acting) return (passive ?? acting)?.[0] ?? 'unknown';
+  // `click_list_item` and `find_and_click` act; `get_input` does not.
+  return words.search(acting[1]) < words.search(passive[1]) || /\b(and|then)\b/.test(words) ? acting[0] : passive[0];
+});
 
 const DELIVERED_AS: Partial<Record<Verb, string[]>> = {
   click: ['click', 'check', 'uncheck'],
@@ -81,7 +108,7 @@ const DELIVERED_AS: Partial<Record<Verb, string[]>> = {
   select: ['select', 'click'],
   scroll: ['scroll', 'drag'],
   drag: ['drag'],
-  navigate: ['navigate', 'back', 'forward', 'reload', 'open-window'],
+  navigate: ['navigate', 'back', 'forward', 'reload', 'open-window', 'launch', 'key'],
 };
 
 /** The types of action that carry a verb out; none for a verb that sends no gesture. */

@@ -1,0 +1,66 @@
+import { isRef } from '../aim.ts';
+import { numberOrText } from '../literals.ts';
+import { DIRECTION, nameArguments } from '../positional.ts';
+import { isSignOff, verbOf, type Verb } from '../verbs.ts';
+import type { CommandForm, Written } from './form.ts';
+
+const LINE = /^((?:(?:double|right|long|go|give)[ -])?[a-z_]{2,30})(?:(?:: ?| )(.*))?$/i;
+const TOKEN = /"([^"]*)"|'([^']*)'|([^\s,()]+)/g;
+const FILLER = /^(on|at|in|into|to|by|with|element|id|index)$/i;
+const KEY = /^((ctrl|control|alt|shift|meta|cmd)\+\S+|enter|return|tab|esc(ape)?|back(space)?|home|delete|space)$/i;
+
+/** `CLICK 7`, `type 3 "hello"`, `scroll down`, `FINISH`: a verb, and nothing after it that reads as a sentence. */
+export const plainLine: CommandForm = ({ text, marked }) => {
+  const lines = text.split('\n').filter((line) => line.trim() !== '');
+  const calls = lines.map((line, at) => commandIn(line.trim(), marked && at === 0));
+  if (marked) return calls[0] ? calls.filter((call) => call !== undefined) : [];
+  // With nothing to mark them, commands are the whole reply, or its last line in capitals.
+  const last = calls.at(-1);
+  if (calls.every((call) => call !== undefined)) return calls;
+  return last && isCapitals(last.name) && !isSignOff(verbOf(last.name)) ? [last] : [];
+};
+
+function commandIn(line: string, marked: boolean): Written | undefined {
+  const [, name = '', rest = ''] = LINE.exec(line) ?? [];
+  const verb = verbOf(name);
+  if (!name || (verb === 'unknown' && !(marked && isRef(rest.split(' ')[0])))) return undefined;
+  const formal = marked || isCapitals(name);
+  if (isSignOff(verb)) {
+    // "Done" and "Success: it was sent" are closing words, and "Stop the timer" is a plan.
+    const isCommand = rest === '' ? formal : marked && (isCapitals(name) || /^\w+(:| ["'])/.test(line));
+    return isCommand ? { name, args: rest ? { text: unquoted(rest) } : {}, form: 'plain line' } : undefined;
+  }
+  const positional = verb === 'type' ? typed(rest, formal, isCapitals(name)) : operands(rest, verb, formal);
+  if (!positional || (positional.length === 0 && !formal && !name.includes('_'))) return undefined;
+  return { name, args: nameArguments(name, { positional, named: {} }), form: 'plain line' };
+}
+
+function typed(rest: string, formal: boolean, capitals: boolean): unknown[] | undefined {
+  const [, quoted, into] = /^("[^"]*"|'[^']*')(?: (?:in|into) (?:element )?(\S+))?$/.exec(rest) ?? [];
+  if (quoted) return into === undefined ? [unquoted(quoted)] : [numberOrText(into), unquoted(quoted)];
+  const [, ref = '', text = ''] = /^([^\s,;:]+)[,;:]? (.+)$/.exec(rest) ?? [];
+  if (isRef(ref) && (formal || text !== unquoted(text) || /^\w+$/.test(text)))
+    return [numberOrText(ref), unquoted(text)];
+  return rest && (capitals || (formal && !rest.includes(' '))) ? [rest] : undefined;
+}
+
+function operands(rest: string, verb: Verb, formal: boolean): unknown[] | undefined {
+  const values: unknown[] = [];
+  for (const [, double, single, word = ''] of rest.replace(/\.$/, '').matchAll(TOKEN)) {
+    const quoted = double ?? single;
+    const plain =
+      isRef(word) || /^-?[\d.]+$|^https?:\/\//.test(word) || DIRECTION.test(word) || (verb === 'key' && KEY.test(word));
+    if (quoted !== undefined) values.push(quoted);
+    else if (plain || (formal && word === rest)) values.push(numberOrText(word));
+    else if (!FILLER.test(word)) return undefined;
+  }
+  return values;
+}
+
+function isCapitals(name: string): boolean {
+  return name === name.toUpperCase();
+}
+
+function unquoted(text: string): string {
+  return /^(".*"|'.*')$/.test(text) ? text.slice(1, -1) : text;
+}
