@@ -2,6 +2,8 @@ import { stripVTControlCharacters } from 'node:util';
 import picocolors from 'picocolors';
 import type { Outcome } from '../../core/run.ts';
 
+export { counted } from '../../core/counted.ts';
+
 export const colors = picocolors.createColors(
   !process.env.NO_COLOR && Boolean(process.env.FORCE_COLOR || process.stdout.isTTY),
 );
@@ -43,10 +45,6 @@ export function table(rows: string[][], indent = ''): string[] {
         .join('  ')
         .trimEnd(),
   );
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** A word that a POSIX shell reads back as it is. */

@@ -121,3 +121,7 @@ export function inOrder(entries: Iterable<Entry>): Entry[] {
     .sort((a, b) => a.time - b.time || (a.entry.id < b.entry.id ? -1 : 1))
     .map(({ entry }) => entry);
 }
+
+export function toJsonLines(entries: readonly Entry[]): string {
+  return entries.map((entry) => `${JSON.stringify(entry)}\n`).join('');
+}

@@ -8,6 +8,7 @@ import {
   inOrder,
   nameKey,
   readEntry,
+  toJsonLines,
   type Author,
   type Draft,
   type Entry,
@@ -63,7 +64,7 @@ export class LabelStore {
     const texts = new Map<string, string>();
     for (const entry of fresh) {
       const file = path.join(this.folder, fileNameOf(entry));
-      texts.set(file, `${texts.get(file) ?? ''}${JSON.stringify(entry)}\n`);
+      texts.set(file, `${texts.get(file) ?? ''}${toJsonLines([entry])}`);
     }
     try {
       if (texts.size > 0) this.makeFolder();
