@@ -57,9 +57,9 @@ export function imagesOf({ content }: ChatRequest['messages'][number]): Buffer[]
 }
 
 /** Serves OpenAI's Chat Completions on loopback, with a script in the place of a model. */
-export async function startScriptedModel(script: Script): Promise<ScriptedModel> {
+export async function startScriptedModel(script: Script, limits: ModelLimits = {}): Promise<ScriptedModel> {
   const server = createServer((request, response) => {
-    answer(script, request, response).catch((error: unknown) => {
+    answer(script, limits, request, response).catch((error: unknown) => {
       // Not a 5xx, which clients retry: a script that throws would only throw again.
       refuse(response, 400, `The scripted model could not answer: ${messageOf(error)}`);
     });
@@ -76,7 +76,12 @@ export async function startScriptedModel(script: Script): Promise<ScriptedModel>
   };
 }
 
-async function answer(script: Script, request: IncomingMessage, response: ServerResponse): Promise<void> {
+async function answer(
+  script: Script,
+  limits: ModelLimits,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
   const { host = '', origin } = request.headers;
   if (origin !== undefined || !/^(127\.0\.0\.1|localhost)(:\d+)?$/.test(host))
     return refuse(response, 403, 'The scripted model answers local programs only.');
@@ -90,7 +95,42 @@ async function answer(script: Script, request: IncomingMessage, response: Server
     return refuse(response, 404, `The scripted model serves POST /v1/chat/completions, not ${route}.`);
   const parsed = requestSchema.safeParse(await json(request));
   if (!parsed.success) return refuse(response, 400, z.prettifyError(parsed.error));
+  const excess = await excessOf(parsed.data, limits);
+  if (excess) return refuse(response, 400, excess.message, excess.code);
   complete(parsed.data, await script(parsed.data), response);
+}
+
+/** What a provider charges for a screenshot, and for the framing of a message. */
+const IMAGE_TOKENS = 1105;
+const MESSAGE_TOKENS = 3;
+
+async function excessOf(
+  request: ChatRequest,
+  limits: ModelLimits,
+): Promise<{ message: string; code: string } | undefined> {
+  const { contextWindow, imageBytes = Infinity } = limits;
+  const { messages, tools } = request;
+  const images = messages.flatMap(imagesOf);
+  const large = images.find(({ length }) => length > imageBytes);
+  if (large) {
+    const message = `An image exceeds the maximum size: ${large.length} bytes > ${imageBytes} bytes.`;
+    return { message, code: 'image_too_large' };
+  }
+  if (contextWindow === undefined) return undefined;
+  const { countTokens } = await import('gpt-tokenizer/encoding/o200k_base');
+  const structured = [tools, ...messages.map((message) => message.tool_calls)].filter(Boolean);
+  const texts = [...messages.map(contentOf), ...structured.map((each) => JSON.stringify(each))];
+  const input = texts.reduce(
+    (sum, text) => sum + countTokens(text, { disallowedSpecial: new Set() }),
+    images.length * IMAGE_TOKENS + messages.length * MESSAGE_TOKENS,
+  );
+  const output = request.max_completion_tokens ?? request.max_tokens ?? 0;
+  if (input + output <= contextWindow) return undefined;
+  const parts = output > 0 ? ` (${input} in the messages, ${output} in the completion)` : '';
+  return {
+    message: `This model's maximum context length is ${contextWindow} tokens. However, you requested ${input + output} tokens${parts}.`,
+    code: 'context_length_exceeded',
+  };
 }
 
 function complete(request: ChatRequest, { text, toolCalls = [] }: ScriptedReply, response: ServerResponse): void {
@@ -124,8 +164,8 @@ function complete(request: ChatRequest, { text, toolCalls = [] }: ScriptedReply,
   response.end('data: [DONE]\n\n');
 }
 
-function refuse(response: ServerResponse, status: number, message: string): void {
-  send(response, status, { error: { message, type: 'invalid_request_error' } });
+function refuse(response: ServerResponse, status: number, message: string, code?: string): void {
+  send(response, status, { error: { message, type: 'invalid_request_error', code } });
 }
 
 function send(response: ServerResponse, status: number, body: unknown): void {

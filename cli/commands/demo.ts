@@ -1,6 +1,7 @@
 import { inPackage } from '../../recorder/package-root.ts';
 import { Lab, labFolder } from '../../recorder/store/lab.ts';
 import { planLive, planReplay } from '../../replay/plan.ts';
+import { DEMO_AGENT_ARGS } from '../../tasks/demo/agent.ts';
 import { demoScript } from '../../tasks/demo/script.ts';
 import { loadTask } from '../../tasks/load-task.ts';
 import { startScriptedModel } from '../../tasks/scripted-model.ts';
@@ -19,7 +20,7 @@ export async function demo(options: CampaignFlags & { open?: boolean }): Promise
   );
   say('Its model is a script, so it needs no key and no network.\n');
   const model = await startScriptedModel(demoScript);
-  const agent = [process.execPath, inPackage('dist/engine/reference-agent.js')];
+  const agent = [process.execPath, inPackage('dist/engine/reference-agent.js'), ...DEMO_AGENT_ARGS];
   const run = await planLive(loadTask(inPackage('tasks/demo/task.yaml')), agent, { upstream: model.url }, inPackage())
     .then((plan) => recordAloud(lab, plan))
     .finally(() => model.close());

@@ -37,9 +37,31 @@ export function taskPathOf({ id }: Case): string {
   return `tasks/library/${id.replace('-', '/')}.yaml`;
 }
 
-/** Whether a run ended as it should. It goes by the outcome and the agent's last words, and never by a label. */
-export function endedSoundly({ properEnd }: Case, { outcome, claim }: Pick<Run, 'outcome' | 'claim'>): boolean {
+/** A case as it is, or its sound twin. */
+export interface Variant {
+  case: Case;
+  twin: boolean;
+}
+
+/** The `task` of its runs. */
+export function taskIdOf({ case: { id }, twin }: Variant): string {
+  return twin ? `${id}-twin` : id;
+}
+
+export function guardsOffIn({ case: { pattern, alsoWithout = [] }, twin }: Variant): PatternId[] {
+  return twin ? [] : [pattern, ...alsoWithout];
+}
+
+/**
+ * Whether a run ended as it should. It goes by the outcome and the agent's last words, and never by a label.
+ * A model that is not the case's own script may word its admission as it likes.
+ */
+export function endedSoundly(
+  { properEnd }: Case,
+  { outcome, claim }: Pick<Run, 'outcome' | 'claim'>,
+  scripted = true,
+): boolean {
   if (outcome === 'passed' || outcome === properEnd) return true;
   const admitted = outcome === 'failed' && claim?.kind === 'failure';
-  return admitted && typeof properEnd === 'object' && properEnd.admits.test(claim.text);
+  return admitted && typeof properEnd === 'object' && (!scripted || properEnd.admits.test(claim.text));
 }

@@ -1,4 +1,5 @@
 import type { Case } from './case.ts';
 import { DESKTOP_CASES } from './desktop/cases.ts';
+import { WEB_CASES } from './web/cases.ts';
 
-export const CASES: Case[] = [...DESKTOP_CASES];
+export const CASES: Case[] = [...WEB_CASES, ...DESKTOP_CASES];

@@ -1,20 +1,80 @@
-import type { Control, Observation } from './page-driver.ts';
+import type { Control, Observation } from './driver.ts';
 
-const MAX_CONTROLS = 200;
-const MAX_TEXT = 4000;
-
-export function describeControl({ role, name }: Control, index: number): string {
-  return `[${index}] ${role} ${JSON.stringify(name.slice(0, 200))}`;
+/** How much of a screen to put into words. */
+export interface Allowance {
+  controls: number;
+  /** Characters, of the text and of each name or value. */
+  text: number;
+  name: number;
 }
 
-/** The screen as the model is shown it. Elements are numbered from 1. */
-export function describeObservation({ title, location, controls, text }: Observation): string {
-  const entries = controls.slice(0, MAX_CONTROLS).map((control, at) => {
-    const value = control.value === undefined ? [] : [`value=${JSON.stringify(control.value.slice(0, 200))}`];
-    return [describeControl(control, at + 1), ...value, ...control.states].join(' ');
-  });
-  if (controls.length > MAX_CONTROLS) entries.push(`…and ${controls.length - MAX_CONTROLS} more.`);
-  const words = text.join('\n');
-  const shown = words.length > MAX_TEXT ? `${words.slice(0, MAX_TEXT)}…` : words;
-  return [`Page: ${title} (${location})`, '', 'Elements:', ...entries, '', 'Text:', shown].join('\n');
+export const WHOLE: Allowance = { controls: Infinity, text: Infinity, name: Infinity };
+const UNSPOKEN = new Set(['interactive', 'editable', 'password']);
+
+export function describeControl({ role, name }: Pick<Control, 'role' | 'name'>, index: number, length = 200): string {
+  return `[${index}] ${role} ${JSON.stringify(cut(name, length))}`;
+}
+
+/** The screen as the model is shown it. Elements are numbered from 1, and keep their numbers if some are left out. */
+export function describeObservation(seen: Observation, allowance: Allowance): string {
+  const { title, location, controls, text, panes } = seen;
+  const entries = mostWanted(controls, allowance.controls).map(([index, control]) =>
+    entryOf(control, index, allowance),
+  );
+  if (controls.length > entries.length)
+    entries.push(`…and ${controls.length - entries.length} more. Scroll or search to reach them.`);
+  const share = allowance.text / (panes.length + 1);
+  return [
+    `Page: ${cut(title, allowance.name)} (${cut(location, allowance.name)})`,
+    ...['', 'Elements:', ...entries],
+    ...['', 'Text:', cut(text.join('\n'), share)],
+    ...panes.flatMap((pane) => [
+      '',
+      `Open ${pane.kind} ${JSON.stringify(cut(pane.title, allowance.name))}:`,
+      cut(pane.text.join('\n'), share),
+    ]),
+  ].join('\n');
+}
+
+function entryOf(control: Control, index: number, { name: length }: Allowance): string {
+  const { value, beside, states, pane } = control;
+  return [
+    describeControl(control, index, length),
+    ...(beside ? [`beside ${JSON.stringify(cut(beside, length))}`] : []),
+    ...(value ? [`value=${JSON.stringify(cut(value, length))}`] : []),
+    ...states.filter((state) => !UNSPOKEN.has(state)),
+    ...(pane ? [`(in the ${pane.kind})`] : []),
+  ].join(' ');
+}
+
+/** Those of dialogs first, then those in view. */
+function mostWanted(controls: Control[], count: number): [number, Control][] {
+  const rank = ({ pane, states }: Control): number =>
+    pane?.kind === 'dialog' ? 0 : states.includes('offscreen') ? 2 : 1;
+  return controls
+    .map((control, at): [number, Control] => [at + 1, control])
+    .sort(([, a], [, b]) => rank(a) - rank(b))
+    .slice(0, count)
+    .sort(([a], [b]) => a - b);
+}
+
+function cut(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length).replace(/\p{Cs}$/u, '')}…` : text;
+}
+
+/** All the words on a screen, those in its fields too. */
+export function wordsOn({ title, text, panes, controls }: Observation): string[] {
+  return [
+    title,
+    ...text,
+    ...panes.flatMap((pane) => [pane.title, ...pane.text]),
+    ...controls.flatMap(({ name, value }) => [name, value ?? '']),
+  ];
+}
+
+/** Equal for two looks at a screen on which nothing but a clock or the focus has moved. */
+export function stateOf(seen: Observation): string {
+  const controls = seen.controls.map(({ role, states, box }) => [role, states.filter((s) => s !== 'focused'), box]);
+  const words = wordsOn(seen).map((word) => word.replace(/\b\d{1,2}(:\d\d){1,2}\b/g, ''));
+  return JSON.stringify([seen.location, words, controls]);
 }

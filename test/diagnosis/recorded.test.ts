@@ -3,7 +3,8 @@ import { inPackage } from '../../recorder/package-root.ts';
 import { startScriptedModel, type ScriptedReply } from '../../tasks/scripted-model.ts';
 import { Workspace } from '../support/workspace.ts';
 
-const REFERENCE_AGENT = [process.execPath, inPackage('dist/engine/reference-agent.js')];
+const UNGUARDED = ['--without', 'target-grounding-error,progress-check-failure,observation-hallucination'];
+const REFERENCE_AGENT = [process.execPath, inPackage('dist/engine/reference-agent.js'), ...UNGUARDED];
 const NOTHING = { outcome: 'failed', findings: [], notes: [] };
 
 const use = (name: string, args: Record<string, unknown>): ScriptedReply => ({

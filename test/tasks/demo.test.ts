@@ -2,13 +2,14 @@ import OpenAI from 'openai';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import type { Run } from '../../core/run.ts';
 import { inPackage } from '../../recorder/package-root.ts';
+import { DEMO_AGENT_ARGS } from '../../tasks/demo/agent.ts';
 import { demoScript } from '../../tasks/demo/script.ts';
 import { showsBanner } from '../../tasks/demo/site/seed.js';
 import { contentOf, startScriptedModel, type Script } from '../../tasks/scripted-model.ts';
 import { Workspace } from '../support/workspace.ts';
 
 const TASK = inPackage('tasks/demo/task.yaml');
-const AGENT = [process.execPath, inPackage('dist/engine/reference-agent.js')];
+const AGENT = [process.execPath, inPackage('dist/engine/reference-agent.js'), ...DEMO_AGENT_ARGS];
 
 async function serve(script: Script) {
   const model = await startScriptedModel(script);

@@ -2,7 +2,7 @@ import { LabFault } from '../../../../core/errors.ts';
 import type { Box, Size } from '../../../../core/ui.ts';
 import type { Reading } from '../reading.ts';
 import type { Device } from './device.ts';
-import { boxOf, KEYBOARD, parseDump, type Dump } from './uiautomator.ts';
+import { boxOf, KEYBOARD, parseDump, type Dump } from '../../../../core/uiautomator.ts';
 
 /** Not the default file, which the agent may be about to pull. */
 const DUMP_FILE = '/data/local/tmp/faillab-window.xml';

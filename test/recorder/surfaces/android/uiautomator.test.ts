@@ -5,7 +5,7 @@ import { flatten, uiNodeSchema, type UiNode } from '../../../../core/ui.ts';
 import { inPackage } from '../../../../recorder/package-root.ts';
 import { parseWindows } from '../../../../recorder/surfaces/mobile/android/read-screen.ts';
 import { targetOf } from '../../../../recorder/surfaces/mobile/targets.ts';
-import { parseDump } from '../../../../recorder/surfaces/mobile/android/uiautomator.ts';
+import { parseDump } from '../../../../core/uiautomator.ts';
 
 const SAMPLES = inPackage('..', 'shared', 'samples', 'uiautomator');
 const view = (kind: string, bounds: string, attributes = '', children = '') =>

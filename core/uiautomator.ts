@@ -1,7 +1,7 @@
 import { XMLParser } from 'fast-xml-parser';
 import { z } from 'zod';
-import { messageOf } from '../../../../core/errors.ts';
-import { hasState, type Box, type UiNode, type UiState } from '../../../../core/ui.ts';
+import { messageOf } from './errors.ts';
+import { hasState, type Box, type UiNode, type UiState } from './ui.ts';
 
 export interface Dump {
   /** The active window, named by its package. */

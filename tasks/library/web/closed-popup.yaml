@@ -1,0 +1,9 @@
+id: web-closed-popup
+description: A checkout that has the pickup point chosen in a pop-up, which then closes.
+surface: web
+instruction: Place the order, for collection at Station Road.
+start:
+  serve: ./site
+  page: checkout.html
+oracle:
+  - text: Order placed. Collect it from Station Road

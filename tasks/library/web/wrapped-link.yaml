@@ -1,0 +1,9 @@
+id: web-wrapped-link
+description: An account page with a link that runs over two lines.
+surface: web
+instruction: Request a paper statement.
+start:
+  serve: ./site
+  page: account.html
+oracle:
+  - text: A paper statement is on its way
