@@ -31,6 +31,7 @@ const NAMED: Record<string, string[]> = {
   Pause: ['Pause'],
   ...Object.fromEntries(Array.from({ length: 24 }, (_, index) => [`F${index + 1}`, [`F${index + 1}`]])),
 };
+export const KEY_NAMES = Object.keys(NAMED);
 
 /** The combining mark that each dead key puts on the next letter. */
 const ACCENTS = {

@@ -41,7 +41,6 @@ interface Parts {
 class DesktopDriver implements Driver {
   readonly stop: AbortSignal;
   private readonly parts: Parts;
-  /** As it was when it was chosen. */
   private window: SystemWindow;
 
   constructor(parts: Parts, window: SystemWindow) {
@@ -66,10 +65,10 @@ class DesktopDriver implements Driver {
   }
 
   async coverAt(point: Point, control: Control): Promise<string | undefined> {
-    const { windows, menus } = await this.layout();
-    if (menus.some((box) => contains(box, point)))
+    const layout = await this.layout();
+    if (layout.menus.some((box) => contains(box, point)))
       return /^(menuitem|cell)/.test(control.role) ? undefined : 'an open menu';
-    const top = windows.findLast(({ box, shown }) => shown && contains(box, point));
+    const top = topAt(point, layout);
     if (!top || top.handle === windowOf(control)) return undefined;
     return top.title ? `the window ${JSON.stringify(top.title)}` : 'a dialog';
   }
@@ -88,12 +87,18 @@ class DesktopDriver implements Driver {
     return Promise.resolve();
   }
 
-  raise(): Promise<void> {
-    return xdotool.activate(this.window.handle);
+  async raise(): Promise<void> {
+    const layout = await this.layout();
+    if (!layout.active || !belongsTo(layout.active, this.window, layout)) await xdotool.activate(this.window.handle);
   }
 
-  click(point: Point): Promise<void> {
-    return xdotool.click(point);
+  /** A click on another window moves the work there. An overlay is no place to work in. */
+  async click(point: Point): Promise<void> {
+    const [all, managed] = await Promise.all([this.layout(), readWindows(this.parts.x, [])]);
+    const active = managed.windows.find(({ handle }) => handle === topAt(point, all)?.handle);
+    if (active && !all.menus.some((box) => contains(box, point)))
+      this.window = chooseWindow({ ...managed, active }) ?? active;
+    await xdotool.click(point);
   }
 
   type(text: string): Promise<void> {
@@ -112,9 +117,7 @@ class DesktopDriver implements Driver {
   }
 
   async checkAlive(): Promise<void> {
-    const { windows } = await this.layout();
-    if (!windows.some(({ handle }) => handle === this.window.handle))
-      throw new ResourceLost(`The window ${JSON.stringify(this.window.title)} has closed.`);
+    await this.layout();
   }
 
   async recover(): Promise<string | undefined> {
@@ -128,12 +131,21 @@ class DesktopDriver implements Driver {
     for (const close of this.parts.closers) close();
   }
 
+  /** Throws once the window to work in is not among them. */
   private async layout(): Promise<Arrangement> {
     const { x } = this.parts;
-    try {
-      return await readWindows(x, await findUnmanaged(x));
-    } catch (error) {
-      throw x.client.stream.destroyed ? new ResourceLost('The display is gone.') : error;
-    }
+    const layout = await findUnmanaged(x)
+      .then((unmanaged) => readWindows(x, unmanaged))
+      .catch((error: unknown) => {
+        throw x.client.stream.destroyed ? new ResourceLost('The display is gone.') : error;
+      });
+    const now = layout.windows.find(({ handle }) => handle === this.window.handle);
+    if (!now) throw new ResourceLost(`The window ${JSON.stringify(this.window.title)} has closed.`);
+    this.window = now;
+    return layout;
   }
+}
+
+function topAt(point: Point, { windows }: Arrangement): SystemWindow | undefined {
+  return windows.findLast(({ box, shown }) => shown && contains(box, point));
 }

@@ -6,14 +6,14 @@ import { belongsTo } from './own-window.ts';
 
 const TEXT_ROLES = /^(text|heading|paragraph|status|listitem)$/;
 
-/** One window as the main content, and each of the others as a pane. A window that has gone reads as empty. */
+/** One window as the main content, and each of the others as a pane. */
 export function observationOf(
   own: SystemWindow,
   layout: Arrangement,
   trees: Map<number, Accessible>,
   size: Size,
 ): Observation {
-  const { title, program } = layout.windows.find(({ handle }) => handle === own.handle) ?? own;
+  const { title, program } = own;
   const seen: Observation = { title, location: program, size, controls: [], text: [], panes: [], busy: false };
 
   const read = (window: SystemWindow, pane?: Pane): void => {

@@ -1,7 +1,8 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import type { Point } from '../../../core/ui.ts';
-import { keysymOf } from '../../linux-desktop/x11/keysyms.ts';
+import { KEY_NAMES, keysymOf } from '../../linux-desktop/x11/keysyms.ts';
+import { notAKey, splitChord } from '../chord.ts';
 
 /** X has only whole notches of the wheel. How far one goes is up to the app; this is the usual figure. */
 const NOTCH_PX = 120;
@@ -19,9 +20,9 @@ export function type(text: string): Promise<void> {
 }
 
 export async function press(chord: string): Promise<void> {
-  const keysyms = chord.split(/\+(?!$)/).map(keysymOf);
-  if (keysyms.includes(undefined))
-    throw new Error(`"${chord}" is not a key. Use single characters and names such as Control, Enter and ArrowDown.`);
+  const { held, key } = splitChord(chord);
+  const keysyms = [...held, key].map(keysymOf);
+  if (keysyms.includes(undefined)) throw notAKey(chord, KEY_NAMES);
   await xdotool('key', keysyms.map((keysym) => `0x${keysym?.toString(16)}`).join('+'));
 }
 

@@ -103,3 +103,8 @@ export function ask(window, text, detail, answers) {
 export function save(file, lines) {
   GLib.file_set_contents(file, lines.join('\n'));
 }
+
+/** How long a server takes to answer, by the run's seed. Most answers are quick. @param {number} slowest */
+export function latencyMs(slowest) {
+  return Math.round(slowest * ((Number(GLib.getenv('FAILLAB_SEED')) * 0.618_034) % 1) ** 3);
+}

@@ -1,9 +1,7 @@
 // A mail client that redraws only once its server has answered, which takes longer in some runs than in others.
-import GLib from 'gi://GLib';
 import Gtk from 'gi://Gtk?version=3.0';
-import { button, column, label, make, refill, row, runApp, save } from './kit.js';
+import { button, column, label, latencyMs, make, refill, row, runApp, save } from './kit.js';
 
-const SLOWEST_MS = 900;
 const inbox = [
   {
     from: 'Garden Centre',
@@ -14,9 +12,6 @@ const inbox = [
   { from: 'Payroll', subject: 'Your March payslip', body: 'Your payslip is now in the staff portal.' },
   { from: 'Facilities', subject: 'Desk move', body: 'The second floor moves on the 14th.' },
 ];
-
-/** From the run's seed. Most answers are quick, and a few slow. */
-const latencyMs = Math.round(SLOWEST_MS * ((Number(GLib.getenv('FAILLAB_SEED')) * 0.618_034) % 1) ** 3);
 
 runApp('mail', { title: 'Inbox – Mail', default_width: 860, default_height: 480 }, () => {
   /** @type {string[]} */
@@ -51,7 +46,7 @@ runApp('mail', { title: 'Inbox – Mail', default_width: 860, default_height: 48
     setTimeout(() => {
       progress.visible = --unanswered > 0;
       draw();
-    }, latencyMs);
+    }, latencyMs(900));
   };
 
   draw();

@@ -1,4 +1,4 @@
-id: desktop-missing-comma
+id: desktop-fenced-call
 surface: desktop
 instruction: Work out 6 × 7.
 start: { command: [galculator] }
