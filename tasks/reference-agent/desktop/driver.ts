@@ -92,12 +92,8 @@ class DesktopDriver implements Driver {
     if (!layout.active || !belongsTo(layout.active, this.window, layout)) await xdotool.activate(this.window.handle);
   }
 
-  /** A click on another window moves the work there. An overlay is no place to work in. */
   async click(point: Point): Promise<void> {
-    const [all, managed] = await Promise.all([this.layout(), readWindows(this.parts.x, [])]);
-    const active = managed.windows.find(({ handle }) => handle === topAt(point, all)?.handle);
-    if (active && !all.menus.some((box) => contains(box, point)))
-      this.window = chooseWindow({ ...managed, active }) ?? active;
+    await this.moveWorkTo(point).catch(() => {});
     await xdotool.click(point);
   }
 
@@ -129,6 +125,14 @@ class DesktopDriver implements Driver {
 
   close(): void {
     for (const close of this.parts.closers) close();
+  }
+
+  /** A click on another window moves the work there. An overlay is no place to work in. */
+  private async moveWorkTo(point: Point): Promise<void> {
+    const [all, managed] = await Promise.all([this.layout(), readWindows(this.parts.x, [])]);
+    if (all.menus.some((box) => contains(box, point))) return;
+    const active = managed.windows.find(({ handle }) => handle === topAt(point, all)?.handle);
+    if (active) this.window = chooseWindow({ ...managed, active }) ?? active;
   }
 
   /** Throws once the window to work in is not among them. */

@@ -16,7 +16,9 @@ export function click({ x, y }: Point): Promise<void> {
 }
 
 export function type(text: string): Promise<void> {
-  return xdotool('type', '--delay', /^[ -~\n\t]*$/.test(text) ? DELAY_MS.ascii : DELAY_MS.other, '--', text);
+  // xdotool makes a line feed the Linefeed key, which GTK ignores, and a carriage return Return.
+  const keys = text.replace(/\r?\n/g, '\r');
+  return xdotool('type', '--delay', /^[ -~\r\t]*$/.test(keys) ? DELAY_MS.ascii : DELAY_MS.other, '--', keys);
 }
 
 export async function press(chord: string): Promise<void> {
