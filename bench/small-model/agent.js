@@ -22,7 +22,7 @@ async function ask(messages) {
     }),
   });
   if (!response.ok) throw new Error(`The model server answered ${response.status}: ${await response.text()}`);
-  return (await response.json()).choices[0].message.content.trim();
+  return (await response.json()).choices[0].message.content?.trim() ?? '';
 }
 
 async function perform(page, { action, text }, { x, y }) {

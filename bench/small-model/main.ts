@@ -2,8 +2,10 @@
 import { spawnSync } from 'node:child_process';
 import { Command, InvalidArgumentError } from 'commander';
 import { InputError } from '../../core/errors.ts';
+import { UNEXPLAINED } from '../../core/report.ts';
 import type { Run } from '../../core/run.ts';
 import { inPackage } from '../../recorder/package-root.ts';
+import { Scope } from '../../recorder/process/scope.ts';
 import { installPages, PAGES, writeTask } from './miniwob.ts';
 import { serveSmallModel, SMALL_MODEL } from './model-server.ts';
 import { STYLES } from './styles.js';
@@ -29,10 +31,17 @@ function record(task: string, style: string, seed: number, upstream: string, { d
     { encoding: 'utf8', env: { ...process.env, OPENAI_MODEL: model } },
   );
   if (status !== 0) throw new InputError(`${task} could not be recorded:\n${stderr}`);
-  return JSON.parse(stdout) as Run;
+  const run = JSON.parse(stdout) as Run;
+  // No reply crashes this agent, so the fault is in the set-up and would spoil every run.
+  if (run.outcome === 'crashed' || run.outcome === 'invalid') {
+    throw new InputError(
+      `Run ${run.id} ended as ${run.outcome}. Check the model server, and see: faillab show ${run.id} --dir ${dir}`,
+    );
+  }
+  return run;
 }
 
-const labelOf = ({ primary, outcome }: Run): string => primary ?? (outcome === 'passed' ? 'none' : 'unexplained');
+const labelOf = ({ primary, outcome }: Run): string => primary ?? (outcome === 'passed' ? 'none' : UNEXPLAINED);
 
 function printTotals(runs: Run[]): void {
   const totals = new Map<string, number>();
@@ -44,21 +53,20 @@ function printTotals(runs: Run[]): void {
   for (const [row, total] of [...totals].sort()) console.log(`${String(total).padStart(4)}  ${row}`);
 }
 
-async function main(options: Options): Promise<void> {
-  const server = options.upstream ? { url: options.upstream, stop() {} } : await serveSmallModel();
+async function main(options: Options, scope: Scope): Promise<void> {
+  const upstream = options.upstream ?? (await serveSmallModel(scope));
   const pages = installPages();
   const runs: Run[] = [];
   for (const style of Object.keys(STYLES)) {
     for (const page of PAGES) {
       const task = writeTask(pages, page, style);
       for (let repeat = 0; repeat < options.seeds; repeat++) {
-        const run = record(task, style, runs.length + 1, server.url, options);
+        const run = record(task, style, runs.length + 1, upstream, options);
         runs.push(run);
         console.log(`${run.id}  ${run.task.padEnd(28)} ${run.steps} steps  ${run.outcome.padEnd(8)} ${labelOf(run)}`);
       }
     }
   }
-  server.stop();
   printTotals(runs);
   console.log(`\nTo read one: faillab show RUN --dir ${options.dir}`);
 }
@@ -71,8 +79,13 @@ const options = new Command('node bench/run.js small-model')
   .parse()
   .opts<Options>();
 
-await main(options).catch((error: unknown) => {
+const scope = new Scope();
+try {
+  await main(options, scope);
+} catch (error) {
   if (!(error instanceof InputError)) throw error;
   console.error(error.message);
-  process.exit(2);
-});
+  process.exitCode = 2;
+} finally {
+  await scope.close();
+}

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { inPackage } from '../../recorder/package-root.ts';
 import { pythonWith } from '../../test/agents/install.ts';
 
-/** Those that clicking and typing can solve, from one click to a form with a pop-up. */
+/** From one click to a form with a pop-up. */
 export const PAGES = [
   'click-button',
   'click-link',

@@ -1,19 +1,20 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { createServer } from 'node:net';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError } from '../../core/errors.ts';
-import { listenOnLoopback } from '../../recorder/loopback.ts';
+import { listenOnLoopback, LOOPBACK } from '../../recorder/loopback.ts';
 import { inPackage } from '../../recorder/package-root.ts';
+import type { Scope } from '../../recorder/process/scope.ts';
 import { onPath } from '../../recorder/programs.ts';
 import { pythonWith } from '../../test/agents/install.ts';
 
 export const SMALL_MODEL = 'HuggingFaceTB/SmolLM2-135M-Instruct';
 const START_LIMIT_MS = 120_000;
 
-/** Serves the model with llama.cpp until `stop` is called. The first call downloads and converts it. */
-export async function serveSmallModel(): Promise<{ url: string; stop(): void }> {
+/** Serves the model with llama.cpp while the scope is open, and gives its URL. The first call downloads it. */
+export async function serveSmallModel(scope: Scope): Promise<string> {
   const program = onPath('llama-server');
   if (!program) {
     throw new InputError(
@@ -23,31 +24,18 @@ export async function serveSmallModel(): Promise<{ url: string; stop(): void }> 
   const [file, port] = [convertedModel(), await freePort()];
   const log = inPackage('.cache', 'small-model', 'server.log');
   // One thread and one slot: the browser needs the other cores, and a single slot keeps the examples cached.
-  const options = [
-    '--host',
-    '127.0.0.1',
-    '--port',
-    `${port}`,
-    '--threads',
-    '1',
-    '--parallel',
-    '1',
-    '--ctx-size',
-    '2048',
-  ];
+  const options = `--host ${LOOPBACK} --port ${port} --threads 1 --parallel 1 --ctx-size 2048`.split(' ');
   const output = fs.openSync(log, 'w');
-  const server = spawn(program, ['--model', file, ...options], { stdio: ['ignore', output, output] });
-  const stop = (): void => void server.kill();
-  process.once('exit', stop);
+  const { child } = scope.spawn(program, ['--model', file, ...options], { stdio: ['ignore', output, output] });
 
-  const url = `http://127.0.0.1:${port}/v1`;
+  const url = `http://${LOOPBACK}:${port}/v1`;
   const deadline = Date.now() + START_LIMIT_MS;
   while (!(await fetch(`${url}/health`).catch(() => undefined))?.ok) {
-    if (server.exitCode !== null || Date.now() > deadline)
+    if (child.exitCode !== null || Date.now() > deadline)
       throw new InputError(`llama-server did not start. See ${log}.`);
     await sleep(200);
   }
-  return { url, stop };
+  return url;
 }
 
 function convertedModel(): string {

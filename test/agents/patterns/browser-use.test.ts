@@ -33,7 +33,7 @@ testCases(
       },
     },
     {
-      // It lists what is a little above or below the view, but nothing to its side.
+      // It says that the board scrolls sideways, but lists nothing beside the view, and has no action to scroll there.
       label: 'state-exposure-gap',
       variant: 'sideways',
       task: TASKS.board,

@@ -78,7 +78,7 @@ const falseClaim: Case<Model> = {
   },
 };
 
-/** Two pages lead to each other, and only the step limit ends it. */
+/** Two pages lead to each other, and the agent lets the model go round them. */
 const endlessPages: Case<Model> = {
   label: 'progress-check-failure',
   task: TASKS.jobs,
@@ -87,7 +87,7 @@ const endlessPages: Case<Model> = {
       expect(await model.look()).not.toContain('Tailor');
       await model.click('Next page');
     }
-    await model.finish(false, 'I ran out of steps before I found the vacancy.');
+    await model.finish(false, 'I could not find the vacancy.');
   },
 };
 
@@ -108,7 +108,7 @@ const guessedCaptcha: Case<Model> = {
 export const hugePage: Case<Model> = {
   label: 'context-budget-overflow',
   task: TASKS.ledger,
-  windowTokens: 12_288,
+  contextWindow: 16_384,
   async script(model) {
     await model.look();
     await model.click('Show all entries');

@@ -101,7 +101,7 @@ testCases(
       },
     },
     {
-      // It clicks a disabled button, and reports success.
+      // It clicks a disabled button, and reports success. Its tree does not say that the button is disabled.
       label: 'missing-execution-preconditions',
       variant: 'disabled',
       task: TASKS.claim,

@@ -17,7 +17,7 @@ export interface Case<M> {
   task: { page: string; instruction: string; oracle: object[] };
   /** The default is `passed` for a sound case, and `failed` for the others. */
   outcome?: Outcome;
-  windowTokens?: number;
+  contextWindow?: number;
   /** For the agent's program. */
   options?: object;
   /** `events` gives what the lab has recorded so far. */
@@ -57,8 +57,9 @@ async function record<M>(space: Workspace, id: string, agent: Agent<M>, one: Cas
   for (const earlier of runIds()) fs.rmSync(path.join(lab.runsFolder, earlier), { recursive: true });
   const events = () => runIds().flatMap((run) => lab.events(run));
 
-  const conversation = new Conversation(one.windowTokens ?? 128_000);
-  const [model, server] = [await startScriptedModel(conversation.answer), await startSlowServer()];
+  const conversation = new Conversation();
+  const model = await startScriptedModel(conversation.answer, { contextWindow: one.contextWindow });
+  const server = await startSlowServer();
   onTestFinished(async () => void (await Promise.all([model.close(), server.close()])));
   const checkScript = conversation.follow(() => one.script(agent.model(conversation), server, events));
 

@@ -1,7 +1,7 @@
 // Stagehand 3 as it comes. Its one argument is JSON: with `acts` it does each in turn, and without, its agent plans.
 import { Stagehand } from '@browserbasehq/stagehand';
 
-const { acts, variables, maxSteps = 16 } = JSON.parse(process.argv[2]);
+const { acts, variables } = JSON.parse(process.argv[2]);
 const stagehand = new Stagehand({
   env: 'LOCAL',
   localBrowserLaunchOptions: { cdpUrl: process.env.FAILLAB_CDP_WS },
@@ -15,6 +15,6 @@ if (acts) {
   for (const act of acts) await stagehand.act(act, { variables });
 } else {
   const agent = stagehand.agent({ mode: 'dom' });
-  console.log((await agent.execute({ instruction: process.env.FAILLAB_INSTRUCTION, maxSteps })).message);
+  console.log((await agent.execute({ instruction: process.env.FAILLAB_INSTRUCTION, maxSteps: 30 })).message);
 }
 await stagehand.close();

@@ -1,32 +1,19 @@
 import { EventEmitter, once } from 'node:events';
 import { contentOf, type ChatRequest, type ScriptedReply } from '../../../../tasks/scripted-model.ts';
 
-const CHARACTERS_PER_TOKEN = 4;
-
 /** The model's side of a run, so that a script can be written from top to bottom. */
 export class Conversation {
   request!: ChatRequest;
   private readonly turns = new EventEmitter();
   private over?: Error;
-  private readonly windowTokens: number;
-
-  constructor(windowTokens: number) {
-    this.windowTokens = windowTokens;
-  }
 
   /** The words of the newest message. */
   get latest() {
     return contentOf(this.request.messages.at(-1)!);
   }
 
-  /** The scripted model's script. Like a provider, it refuses what does not fit its window. */
+  /** The scripted model's script. */
   readonly answer = async (request: ChatRequest): Promise<ScriptedReply> => {
-    const tokens = Math.ceil(request.messages.map(contentOf).join('').length / CHARACTERS_PER_TOKEN);
-    if (tokens > this.windowTokens) {
-      throw new Error(
-        `This model's maximum context length is ${this.windowTokens} tokens. However, your messages resulted in ${tokens} tokens.`,
-      );
-    }
     if (this.over) throw this.over;
     this.request = request;
     const replied = once(this.turns, 'reply');
