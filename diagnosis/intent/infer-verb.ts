@@ -8,7 +8,7 @@ import { DIRECTION } from './positional.ts';
 import { actionTypesOf, type Verb } from './verbs.ts';
 
 const PREAMBLE =
-  /^\W*((use|call) (this|it)( tool| function)? to|(this |a )?(tool|function|action) (to|that|will)|this (tool|function|action)|(performs?|simulates?|sends?|does|do)( an?)?(?= .{0,14}(click|tap|key|swipe|scroll|drag))) /;
+  /^\W*((use|call) (this|it)( tool| function)? to|(this |a )?(tool|function|action) (to|that|will)|this (tool|function|action)|(performs?|simulates?|sends?|does|do)( an?| one)?(?= .{0,14}(click|tap|key|swipe|scroll|drag))) /;
 const PERSON = '(user|human|person|operator)';
 const THE_TASK = '(task|goal|job|run|work|session|episode)';
 

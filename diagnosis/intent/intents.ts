@@ -2,8 +2,9 @@ import type { ToolDefinition } from '../../core/model.ts';
 import type { Step } from '../../core/steps.ts';
 import { aimByShape, aimOf, isAimed, type Aim } from './aim.ts';
 import { callsOf, type Call } from './calls.ts';
-import { conventional } from './conventional.ts';
+import { conventional, KEY_FIELDS } from './conventional.ts';
 import { settleVerb, verbByDescription, verbByShape } from './infer-verb.ts';
+import { valuesOf } from './json.ts';
 import { managesTabs, verbOf, type Verb } from './verbs.ts';
 
 export type { Aim } from './aim.ts';
@@ -27,7 +28,11 @@ export function intentsOf(step: Step, tools: readonly ToolDefinition[] = []): In
     const aimFor = (verb: Verb): Aim => {
       const aim = aimOf(args, verb, model);
       if (aim.point && space) return { ...aim, point: { ...aim.point, space } };
-      return isAimed(aim) || !TAKES_TARGET.includes(verb) ? aim : aimByShape(args, verb);
+      if (isAimed(aim)) return aim;
+      // A bare `press` of a number is of an element.
+      if (verb === 'key' && /^press$/i.test(name) && valuesOf(args, KEY_FIELDS).length === 0)
+        return aimByShape(args, 'unknown');
+      return TAKES_TARGET.includes(verb) ? aimByShape(args, verb) : aim;
     };
     let named = call.verb ?? verbOf(name);
     if (named === 'unknown') named = verbByDescription(tools.find((tool) => tool.name === name)?.description ?? '');

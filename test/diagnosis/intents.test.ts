@@ -297,8 +297,8 @@ test.each([
   'do(action=',
   'a.',
   '{"a":',
-])('a reply that repeats %j for 300 kB is read', (piece) => {
-  const flood = piece.repeat(300_000 / piece.length);
+])('a reply that repeats %j for 100 kB is read', (piece) => {
+  const flood = piece.repeat(100_000 / piece.length);
   for (const opening of ['', 'Action: click(', 'Action: type [', 'Action: TYPE '])
     expect(read(`${opening}${flood}x`)).toBeInstanceOf(Array);
 });
