@@ -51,7 +51,9 @@ class BrowserDriver implements Driver {
     };
     // A navigation ends the first try along with its document. A page that is held is as it was last seen.
     this.page = (await tab.unlessHeld(read().catch(read))) ?? this.page;
-    if (!tab.dialog) return { ...this.page, busy: this.page.busy || tab.awaitsNetwork };
+    const { location, controls, text, busy } = this.page;
+    const opening = this.openers.length > 0 && /^(about:blank)?$/.test(location) && controls.length + text.length === 0;
+    if (!tab.dialog) return { ...this.page, busy: busy || opening || tab.awaitsNetwork };
     const pane: Pane = { kind: 'dialog', title: tab.dialog.type, text: [tab.dialog.message] };
     const buttons = DIALOG_BUTTONS.slice(0, tab.dialog.type === 'alert' ? 1 : 2).map((button): Control => ({
       ...button,
