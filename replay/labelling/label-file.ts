@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import iconv from 'iconv-lite';
 import { codeOf, InputError, messageOf } from '../../core/errors.ts';
+import { LIMITS } from '../../core/labels/entry.ts';
 import { encodingOf } from '../../tasks/text-file.ts';
 
-export const MAX_FILE_BYTES = 50 * 2 ** 20;
 const MOST_PROBLEMS = 20;
 const WORKBOOK_SIGNATURES = ['504b0304', 'd0cf11e0'];
 
@@ -18,8 +18,8 @@ export interface LabelFile {
 export function readLabelFile(file: string): LabelFile {
   let data: Buffer;
   try {
-    if (fs.statSync(file).size > MAX_FILE_BYTES)
-      throw new Error(`it is over the limit of ${MAX_FILE_BYTES / 2 ** 20} MB`);
+    if (fs.statSync(file).size > LIMITS.fileBytes)
+      throw new Error(`it is over the limit of ${LIMITS.fileBytes / 2 ** 20} MB`);
     data = fs.readFileSync(file);
   } catch (error) {
     throw new InputError(

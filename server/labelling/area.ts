@@ -1,18 +1,18 @@
 import { z } from 'zod';
 import { entriesFor } from '../../core/labels/blind.ts';
-import { entrySchema } from '../../core/labels/entry.ts';
+import { entrySchema, LIMITS } from '../../core/labels/entry.ts';
 import { ledgerOf, type Ledger } from '../../core/labels/ledger.ts';
 import { LabelStore } from '../../recorder/store/labels.ts';
 import { exportLabels } from '../../replay/labelling/export.ts';
 import { importLabels } from '../../replay/labelling/import.ts';
 import { labAgreement } from '../../replay/labelling/lab-agreement.ts';
-import { decodeLabelFile, MAX_FILE_BYTES } from '../../replay/labelling/label-file.ts';
+import { decodeLabelFile } from '../../replay/labelling/label-file.ts';
 import type { Area, AreaContext } from '../area.ts';
 import type { LabellingCalls } from './api.ts';
 
 const POLL_MS = 1000;
 /** Base64 makes a file a third larger. */
-const MAX_BODY_BYTES = MAX_FILE_BYTES * 1.4;
+const MAX_BODY_BYTES = LIMITS.fileBytes * 1.4;
 
 export function labellingArea({ catalog, announce }: AreaContext): Area<LabellingCalls> {
   const store = new LabelStore(catalog.lab.folder);

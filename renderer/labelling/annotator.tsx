@@ -1,0 +1,86 @@
+import { UserRound } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { LIMITS } from '../../core/labels/entry.ts';
+import { Store, useField } from '../data/store.ts';
+import { Dialog } from '../parts/dialog.tsx';
+import { Field } from '../parts/field.tsx';
+
+const KEY = 'failure-lab:annotator';
+const current = new Store({ name: remembered() });
+
+// A tab keeps its own name through a reload, and a new one starts with the last that was given.
+function remembered(): string {
+  try {
+    return sessionStorage.getItem(KEY) ?? localStorage.getItem(KEY) ?? '';
+  } catch {
+    return '';
+  }
+}
+
+function choose(name: string): void {
+  current.update({ name });
+  try {
+    for (const storage of [sessionStorage, localStorage]) storage.setItem(KEY, name);
+  } catch {
+    // With storage off, the name lasts as long as the page.
+  }
+}
+
+/** Empty until one is given. */
+export function useAnnotator(): string {
+  return useField(current, 'name');
+}
+
+/** Asks for a name before it shows what needs one. */
+export function Named({ onCancel, children }: { onCancel: () => void; children: ReactNode }): ReactNode {
+  return useAnnotator() ? children : <NameDialog onCancel={onCancel} />;
+}
+
+export function AnnotatorButton(): ReactNode {
+  const name = useAnnotator();
+  const [asking, setAsking] = useState(false);
+  return (
+    <>
+      <button
+        className="control annotator"
+        aria-label={`Annotator: ${name || 'give your name'}`}
+        onClick={() => setAsking(true)}
+      >
+        <UserRound />
+        <span className="clip">{name || 'Give your name'}</span>
+      </button>
+      {asking && <NameDialog onCancel={() => setAsking(false)} onChosen={() => setAsking(false)} />}
+    </>
+  );
+}
+
+function NameDialog({ onCancel, onChosen }: { onCancel: () => void; onChosen?: () => void }): ReactNode {
+  const [name, setName] = useState(useAnnotator());
+  const [problem, setProblem] = useState<string>();
+  const submit = (): void => {
+    if (!name.trim()) return setProblem('Give a name, so that your labels can be told from other people’s.');
+    choose(name.trim());
+    onChosen?.();
+  };
+  return (
+    <Dialog
+      title="Who is labelling?"
+      onClose={onCancel}
+      onSubmit={submit}
+      buttons={<button className="control primary">Continue</button>}
+    >
+      <Field label="Your name" hint="Use the same one on every machine. Case does not matter." problem={problem}>
+        {(control) => (
+          <input
+            {...control}
+            data-autofocus
+            maxLength={LIMITS.name}
+            value={name}
+            onFocus={({ target }) => target.select()}
+            onChange={({ target }) => setName(target.value)}
+          />
+        )}
+      </Field>
+    </Dialog>
+  );
+}
