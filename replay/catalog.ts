@@ -60,6 +60,27 @@ export class Catalog {
     return toCampaign({ ...manifest, ended }, runs, source);
   }
 
+  isCampaign(id: string): boolean {
+    return this.lab.campaignIds().includes(id);
+  }
+
+  /** The id of the run that a campaign replays, if it is a campaign and that run is still there. */
+  sourceOf(id: string): string | undefined {
+    const source = this.isCampaign(id) ? this.lab.campaign(id)?.source : undefined;
+    return source && this.lab.runIds().includes(source) ? source : undefined;
+  }
+
+  /** The runs that a person means by some runs and campaigns, each once. */
+  select(written: readonly string[]): Listing<Run> {
+    const listings = written.map((each) =>
+      this.isCampaign(each)
+        ? readable(this.lab.campaign(each)?.runs ?? [], (id) => this.run(id))
+        : { items: [this.findRun(each)], problems: [] },
+    );
+    const byId = new Map(listings.flatMap(({ items }) => items).map((run) => [run.id, run]));
+    return { items: [...byId.values()], problems: listings.flatMap(({ problems }) => problems) };
+  }
+
   /** The run that a person means by an id, the start of one, or `last`: the newest that is not a replay. */
   findRun(written: string): Run {
     if (written === 'last') {

@@ -1,9 +1,11 @@
-import { stepsOf } from '../../core/steps.ts';
 import { Lab, labFolder } from '../../recorder/store/lab.ts';
+import { LabelStore } from '../../recorder/store/labels.ts';
 import { Catalog } from '../../replay/catalog.ts';
+import { withModelLabels } from '../../replay/model-labels.ts';
 import type { CommonOptions } from '../options.ts';
 import { campaignLines } from '../print/campaign.ts';
-import { detailLines, listLines, runLines } from '../print/run.ts';
+import { listLines, runLines, settingLines } from '../print/run.ts';
+import { stepLines } from '../print/steps.ts';
 import { printResult, say, suggestion } from '../print/terminal.ts';
 
 export function list({ json, dir }: CommonOptions): void {
@@ -17,8 +19,9 @@ export function list({ json, dir }: CommonOptions): void {
 export function show(written: string, { json, dir }: CommonOptions): void {
   const lab = new Lab(labFolder(dir));
   const catalog = new Catalog(lab);
-  const campaign = lab.campaignIds().includes(written) && catalog.campaign(written);
+  const campaign = catalog.isCampaign(written) && catalog.campaign(written);
   if (campaign) return printResult(json, campaign, () => campaignLines(campaign));
-  const run = catalog.findRun(written);
-  printResult(json, run, () => [...runLines(run), ...detailLines(run, stepsOf(lab.events(run.id)))]);
+  const found = catalog.findRun(written);
+  const [run = found] = withModelLabels(new LabelStore(lab.folder), [found]);
+  printResult(json, run, () => [...runLines(run), ...stepLines(lab, run), ...settingLines(run)]);
 }

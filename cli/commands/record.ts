@@ -12,7 +12,10 @@ import { exitCodeOf } from '../exit-codes.ts';
 import { interruptSignal } from '../interrupt.ts';
 import type { RunOptions } from '../options.ts';
 import { runLines } from '../print/run.ts';
+import { stepLines } from '../print/steps.ts';
 import { plain, printResult, say, suggestion } from '../print/terminal.ts';
+
+const STEPS_SHOWN = 12;
 
 export function planOptions({ timeout, maxSteps, seed, upstream }: RunOptions): PlanOptions {
   return { timeoutMs: timeout, maxSteps, seed, upstream };
@@ -25,7 +28,7 @@ export async function record(task: string, agent: string[], options: RunOptions)
   describeRoutes(plan.routes).forEach(say);
   const run = await recordAloud(lab, plan);
   const next = run.outcome === 'invalid' ? [] : ['', `Replay it: ${suggestion(`replay ${run.id}`, options.dir)}`];
-  printResult(options.json, run, () => [...runLines(run), ...next]);
+  printResult(options.json, run, () => [...runLines(run), ...stepLines(lab, run, STEPS_SHOWN), ...next]);
   if (options.json) for (const line of [run.problem ?? [], run.warnings].flat()) say(plain(line, 1000));
   process.exitCode = exitCodeOf([run], { check: options.check, interrupted: run.outcome === 'interrupted' });
 }

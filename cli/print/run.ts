@@ -1,20 +1,33 @@
-import { describeAction, summarizeAction } from '../../core/actions.ts';
 import { formatDuration } from '../../core/duration.ts';
+import { codeName } from '../../core/labels/codebook.ts';
 import type { CheckResult } from '../../core/oracle.ts';
+import { isFailure } from '../../core/report.ts';
 import type { Finding, Run } from '../../core/run.ts';
-import type { Step } from '../../core/steps.ts';
 import { PATTERNS } from '../../core/taxonomy.ts';
+import { JUDGE_CODES } from '../../diagnosis/judge/reply.ts';
+import type { LabelledRun, ModelLabel } from '../../replay/model-labels.ts';
 import { colors, counted, paintOutcome, plain, shellWord, table } from './terminal.ts';
 
 export function outcomeText({ outcome, silent }: Run): string {
   return paintOutcome(outcome, silent ? `${outcome} silently` : outcome);
 }
 
-export function labelText({ primary }: Run): string {
-  return primary ? PATTERNS[primary].name : '';
+/** An `actions` replay has no agent to diagnose, so its failure is not called unexplained. */
+function isUnexplained(run: Run): boolean {
+  return run.primary === null && run.mode !== 'actions' && isFailure(run);
 }
 
-export function runLines(run: Run): string[] {
+export function labelText(run: Run): string {
+  if (run.primary) return PATTERNS[run.primary].name;
+  return isUnexplained(run) ? 'unexplained' : '';
+}
+
+export function modelLabelLine({ model, label, step, reason }: ModelLabel): string {
+  const what = `${codeName(JUDGE_CODES, label)}${step === null ? '' : ` at step ${step}`}`;
+  return plain(`${what} (model-labelled, by ${model})${reason && `: ${reason}`}`, 1300);
+}
+
+export function runLines(run: LabelledRun): string[] {
   const { claim, exit } = run;
   const facts = [
     ['Task', `${plain(run.task)}: ${plain(run.instruction)}`],
@@ -35,11 +48,18 @@ export function runLines(run: Run): string[] {
     ),
     ...section('Problem', run.problem === null ? [] : [plain(run.problem, 1000)]),
     ...section('Oracle', run.checks.flatMap(checkLines)),
-    ...section('Findings', run.findings.flatMap(findingLines)),
+    ...section('Findings', [
+      ...run.findings.flatMap(findingLines),
+      ...(isUnexplained(run) ? ['None, so the failure is unexplained. The model or the app may be at fault.'] : []),
+      ...(run.notUnderstood.length > 0
+        ? [colors.dim(`At ${stepList(run.notUnderstood)}: intent not understood, so only the screen track was used.`)]
+        : []),
+    ]),
     ...section(
-      'Slips that the tools handled',
-      run.notes.map(({ step, message }) => `Step ${step}: ${plain(message)}`),
+      'Notes: slips that the tools handled',
+      run.notes.map(({ pattern, step, message }) => `Step ${step}, ${PATTERNS[pattern].name}: ${plain(message)}`),
     ),
+    ...section('Second opinion', (run.modelLabels ?? []).map(modelLabelLine)),
     ...section(
       'Divergence from the recording',
       run.divergences.map(({ step, message }) => `Step ${step}: ${plain(message)}`),
@@ -51,18 +71,8 @@ export function runLines(run: Run): string[] {
   ];
 }
 
-/** What `show` adds. */
-export function detailLines({ agent, versions }: Run, steps: Step[]): string[] {
-  const stepLines = steps.flatMap(({ number, response, actions }) => {
-    const calls = response?.reply?.toolCalls.map(({ name, arguments: written }) => `${name} ${written}`) ?? [];
-    const reply = response?.error ?? (calls.join('; ') || response?.reply?.text);
-    const done = actions.map((action) => ['screen', describeAction(summarizeAction(action))]);
-    return [...(reply ? [['model', reply]] : []), ...done].map(([track = '', text = ''], index) => [
-      index === 0 ? String(number) : '',
-      colors.dim(track),
-      plain(text, 160),
-    ]);
-  });
+/** What `show` ends with. */
+export function settingLines({ agent, versions }: Run): string[] {
   const git = agent?.git && `${agent.git.commit.slice(0, 12)}${agent.git.dirty ? ', with uncommitted changes' : ''}`;
   const setting = [
     ...(agent
@@ -74,7 +84,7 @@ export function detailLines({ agent, versions }: Run, steps: Step[]): string[] {
     ...(git ? [['commit', git]] : []),
     ...Object.entries(versions).map((entry) => entry.map((text) => plain(text))),
   ];
-  return [...section('Steps', table(stepLines)), ...section('Recorded with', table(setting))];
+  return section('Recorded with', table(setting));
 }
 
 export function listLines(runs: Run[]): string[] {
@@ -114,7 +124,18 @@ function checkLines({ check, ok, saw, parts }: CheckResult): string[] {
   ];
 }
 
-function findingLines({ pattern, step, message }: Finding): string[] {
-  const { name, guard } = PATTERNS[pattern];
-  return [`Step ${step}, ${name}: ${plain(message)}`, colors.dim(`  Missing guard: ${guard}`)];
+function findingLines({ pattern, step, message, confidence, guard = PATTERNS[pattern].guard }: Finding): string[] {
+  return [
+    `Step ${step}, ${PATTERNS[pattern].name}: ${plain(message, 600)}`,
+    colors.dim(`  Missing guard: ${plain(guard)}`),
+    colors.dim(`  Confidence: ${confidence.toFixed(2)}`),
+  ];
+}
+
+/** Such as `steps 2, 5–9`. */
+function stepList(numbers: number[]): string {
+  const starts = numbers.filter((number, at) => numbers[at - 1] !== number - 1);
+  const ends = numbers.filter((number, at) => numbers[at + 1] !== number + 1);
+  const spans = starts.map((start, at) => (ends[at] === start ? start : `${start}–${ends[at]}`));
+  return plain(`step${numbers.length === 1 ? '' : 's'} ${spans.join(', ')}`, 120);
 }

@@ -35,6 +35,11 @@ export class BlobStore {
     }
   }
 
+  /** Whether its file is there. Its content is not checked. */
+  has(id: string): boolean {
+    return blobIdSchema.safeParse(id).success && fs.existsSync(this.fileOf(id));
+  }
+
   private putSplit(data: Buffer): string {
     return this.store(data, () => {
       const chunks = data.length > SPLIT_ABOVE_BYTES ? splitByContent(data) : [];

@@ -1,0 +1,52 @@
+import { InputError } from '../../core/errors.ts';
+import { buildReport, toReportRun, type ReportRun } from '../../core/report.ts';
+import { reportCsv } from '../../core/report-csv.ts';
+import { Lab, labFolder } from '../../recorder/store/lab.ts';
+import { Catalog } from '../../replay/catalog.ts';
+import type { CommonOptions } from '../options.ts';
+import { reportLines } from '../print/report.ts';
+import { plain, printResult, say, suggestion } from '../print/terminal.ts';
+
+const FILTERS = ['task', 'agent', 'surface', 'mode'] as const;
+const MAX_SUGGESTED = 10;
+
+export interface ReportFlags extends CommonOptions, Partial<Record<(typeof FILTERS)[number], string[]>> {
+  replays?: boolean;
+  k?: number[];
+  csv?: boolean;
+}
+
+export function report(written: string[], flags: ReportFlags): void {
+  const catalog = new Catalog(new Lab(labFolder(flags.dir)));
+  const { items, problems } = written.length > 0 ? catalog.select(written) : catalog.runs();
+  for (const problem of problems) say(`warning: ${problem}`);
+  const runs = filtered(items.map(toReportRun), flags);
+  // Replays that were asked for, by id or by mode, count.
+  const replays = flags.replays === true || written.length > 0 || flags.mode !== undefined || undefined;
+  const made = buildReport(runs, { ks: flags.k, replays });
+  if (flags.csv) return void process.stdout.write(reportCsv(made));
+  const empty =
+    items.length > 0 || written.length > 0
+      ? 'No finished run fits all of that.'
+      : `${catalog.lab.folder} has no runs yet. Try: ${suggestion('demo', flags.dir)}`;
+  printResult(flags.json, made, () => (runs.length > 0 ? reportLines(made) : [empty]));
+}
+
+function filtered(all: ReportRun[], flags: ReportFlags): ReportRun[] {
+  return FILTERS.reduce((runs, field) => {
+    const wanted = flags[field];
+    if (!wanted) return runs;
+    // An agent may be named without its folder, or as the report shows its cassette replays.
+    const fits = (run: ReportRun, value: string): boolean =>
+      run[field] === value ||
+      (field === 'agent' &&
+        (run.agent.endsWith(`/${value}`) || (run.mode === 'cassette' && value === `${run.agent} (cassette)`)));
+    const misspelt = wanted.find((value) => !all.some((run) => fits(run, value)));
+    if (misspelt !== undefined && all.length > 0 && (field === 'task' || field === 'agent')) {
+      const known = [...new Set(all.map((run) => plain(run[field], 60)))].sort();
+      const listed = known.slice(0, MAX_SUGGESTED).join(', ') + (known.length > MAX_SUGGESTED ? ', …' : '');
+      throw new InputError(`No run has the ${field} "${plain(misspelt)}". Give --${field} one of: ${listed}`);
+    }
+    return runs.filter((run) => wanted.some((value) => fits(run, value)));
+  }, all);
+}

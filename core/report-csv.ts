@@ -1,0 +1,61 @@
+import { toCsv, type Cell } from './csv.ts';
+import type { PassK, Rates, Report, Share, ShareRow } from './report.ts';
+
+const COLUMNS = ['table', 'row', 'agent', 'measure', 'k', 'count', 'of', 'rate', 'low', 'high'] as const;
+type Figure = Partial<Record<(typeof COLUMNS)[number], Cell>>;
+
+/** Every table in one file, with a figure in each row, which is the shape that pivot tables and data frames take. */
+export function reportCsv(report: Report): string {
+  const causes = (table: string, rows: ShareRow[]): Figure[] =>
+    rows.flatMap((row) => [
+      { table, row: row.key, measure: 'failures', ...share(row) },
+      {
+        table,
+        row: row.key,
+        measure: 'silent',
+        count: row.silent,
+        of: row.count,
+        rate: row.count ? row.silent / row.count : null,
+      },
+    ]);
+  const figures: Figure[] = [
+    ...rates({ table: 'all' }, report),
+    ...Object.entries(report.leftOut).map(([row, ids]) => ({
+      table: 'left out',
+      row,
+      measure: 'runs',
+      count: ids.length,
+    })),
+    ...report.byOutcome.map((row) => ({ table: 'outcome', row: row.key, measure: 'runs', ...share(row) })),
+    ...causes('pattern', report.byPattern),
+    ...causes('phase', report.byPhase),
+    ...causes('category', report.byCategory),
+    ...report.bySurface.flatMap((row) => rates({ table: 'surface', row: row.key }, row)),
+    ...report.byAgent.flatMap((row) => rates({ table: 'agent', row: row.key, agent: row.key }, row)),
+    ...report.byTask.flatMap(({ task, agent, passed, byK }) => [
+      { table: 'task', row: task, agent, measure: 'passed', ...share(passed) },
+      ...byK.flatMap((each) => chances({ table: 'task', row: task, agent, of: passed.of }, each)),
+    ]),
+    ...report.means.flatMap((mean) => chances({ table: 'mean', agent: mean.agent, of: mean.tasks }, mean)),
+  ];
+  const rounded = (cell: Cell): Cell => (typeof cell === 'number' ? Number(cell.toFixed(6)) : cell);
+  return toCsv(
+    COLUMNS,
+    figures.map((figure) => COLUMNS.map((column) => rounded(figure[column]))),
+  );
+}
+
+function share({ count, of, rate, interval: [low, high] }: Share): Figure {
+  return of === 0 ? { count, of } : { count, of, rate, low, high };
+}
+
+function rates(place: Figure, all: Rates): Figure[] {
+  return (['passed', 'failures', 'silent'] as const).map((measure) => ({ ...place, measure, ...share(all[measure]) }));
+}
+
+function chances(place: Figure, { k, passAt, passAll }: PassK): Figure[] {
+  return [
+    { ...place, measure: 'pass@k', k, rate: passAt },
+    { ...place, measure: 'pass^k', k, rate: passAll },
+  ];
+}
