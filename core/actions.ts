@@ -28,7 +28,7 @@ export interface Action {
 }
 
 /** A pointer that wanders less than this between press and release has clicked. */
-const DRAG_PX = 8;
+export const DRAG_PX = 8;
 const SCROLL_GAP_MS = 300;
 const MODIFIER_KEYS = new Set(['Control', 'Alt', 'AltGraph', 'Shift', 'Meta', 'CapsLock']);
 

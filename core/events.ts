@@ -20,7 +20,7 @@ export type StopReason = z.infer<typeof stopReasonSchema>;
 
 /** What the agent saw and believed. */
 const agentTrack = [
-  /** `replayer`: there is no agent, and the lab itself sends recorded inputs. `guest`: the lab did not start it. */
+  /** `replayer`: there is no agent, and the lab sends inputs. `guest`: the lab did not start it. Both: a person's inputs. */
   event('agent.start', { replayer: z.boolean().optional(), guest: z.boolean().optional() }),
   event('agent.output', { stream: z.enum(['stdout', 'stderr']), text: z.string() }),
   event('agent.exit', {

@@ -5,7 +5,7 @@ import { parseDuration } from '../core/duration.ts';
 import { InputError } from '../core/errors.ts';
 import type { Recording } from '../core/recording.ts';
 import type { AgentCommand, Manifest, Mode, Run } from '../core/run.ts';
-import { DEFAULT_TIMEOUT_MS } from '../core/task.ts';
+import { DEFAULT_TIMEOUT_MS, usesHostDisplay } from '../core/task.ts';
 import type { Lab } from '../recorder/store/lab.ts';
 import { resolveRoutes, withoutCredentials, type Route } from '../recorder/taps/model/routes.ts';
 import { gitState } from '../recorder/versions.ts';
@@ -37,18 +37,29 @@ export interface PlanOptions {
 }
 
 export async function planLive(
-  { task, file }: TaskFile,
+  taskFile: TaskFile,
   command: string[],
   options: PlanOptions,
   cwd = process.cwd(),
 ): Promise<Plan> {
+  const agent = await checkedAgent(command, cwd);
+  return { ...freshRun(taskFile, options), mode: 'live', agent, ...routing(cwd, options.upstream) };
+}
+
+/** For a person to drive. With no agent and no source, the run is its own inputs. */
+export function planByHand(taskFile: TaskFile, options: Pick<PlanOptions, 'seed'>): Plan {
+  if (usesHostDisplay(taskFile.task))
+    throw new InputError(
+      'A task on your own screen cannot be driven by hand: the clicks in the app would be recorded too.',
+    );
+  return { ...freshRun(taskFile, options), maxSteps: undefined, mode: 'actions', agent: null, routes: [] };
+}
+
+function freshRun({ task, file }: TaskFile, options: PlanOptions): Omit<Plan, 'mode' | 'agent' | 'routes'> {
   const pinned = options.seed ?? task.seed;
   return {
     task,
     file,
-    mode: 'live',
-    agent: await checkedAgent(command, cwd),
-    ...routing(cwd, options.upstream),
     timeoutMs: options.timeoutMs ?? parseDuration(task.timeout ?? '') ?? DEFAULT_TIMEOUT_MS,
     maxSteps: options.maxSteps ?? task.maxSteps,
     seed: pinned ?? 1,
@@ -56,13 +67,34 @@ export async function planLive(
   };
 }
 
-/** `command`, where it is not empty, takes the place of the recorded agent. */
+/** `command`, where it is not empty, takes the place of the recorded agent, and starts in `cwd`. */
 export async function planReplay(
   lab: Lab,
   run: Run,
   command: string[],
-  options: PlanOptions & { mode?: Mode; fast?: boolean },
+  options: PlanOptions & { mode?: Mode; fast?: boolean; cwd?: string },
 ): Promise<Plan> {
+  const manifest = replayable(lab, run);
+  const { task, taskFile: file } = manifest;
+  const mode = options.mode ?? (command.length > 0 ? 'cassette' : usualMode(run));
+  const agent = await replayAgent(run, mode, command, options.cwd ?? process.cwd());
+  return {
+    task,
+    file,
+    mode,
+    agent,
+    ...(agent && mode === 'live' ? routing(agent.cwd, options.upstream ?? manifest.upstream) : { routes: [] }),
+    timeoutMs: options.timeoutMs ?? usualTimeout(run, mode),
+    maxSteps: options.maxSteps ?? (mode === 'actions' ? undefined : manifest.maxSteps),
+    fast: options.fast,
+    seed: options.seed ?? run.seed,
+    seedPinned: (options.seed ?? task.seed) !== undefined,
+    source: { manifest, recording: lab.recording(run.instruction, lab.events(run.id)) },
+  };
+}
+
+/** The run's manifest, or an `InputError` that says why it cannot be replayed in any mode. */
+export function replayable(lab: Lab, run: Run): Manifest {
   const manifest = lab.manifest(run.id);
   if (!manifest) throw new InputError(`Run ${run.id} is no longer in ${lab.folder}.`);
   if (run.outcome === 'invalid') {
@@ -73,33 +105,25 @@ export async function planReplay(
   const { task, taskFile: file } = manifest;
   const [problem] = taskProblems(task, path.dirname(file));
   if (problem) throw new InputError(`Run ${run.id} needs the files of its task ${file}: ${problem.message}.`);
-
-  const mode = options.mode ?? (run.modelCalls > 0 || command.length > 0 ? 'cassette' : 'actions');
-  const agent = await replayAgent(run, mode, command);
-  // Sending inputs one by one can take longer than the agent did, which may have used all its time.
-  const ownTimeout = mode === 'actions' ? Math.max(run.timeoutMs, run.durationMs * 2) : run.timeoutMs;
-  return {
-    task,
-    file,
-    mode,
-    agent,
-    ...(agent && mode === 'live' ? routing(agent.cwd, options.upstream ?? manifest.upstream) : { routes: [] }),
-    timeoutMs: options.timeoutMs ?? ownTimeout,
-    maxSteps: options.maxSteps ?? (mode === 'actions' ? undefined : manifest.maxSteps),
-    fast: options.fast,
-    seed: options.seed ?? run.seed,
-    seedPinned: (options.seed ?? task.seed) !== undefined,
-    source: { manifest, recording: lab.recording(run.instruction, lab.events(run.id)) },
-  };
+  return manifest;
 }
 
-async function replayAgent(run: Run, mode: Mode, command: string[]): Promise<AgentCommand | null> {
+export function usualMode(run: Run): Mode {
+  return run.modelCalls > 0 ? 'cassette' : 'actions';
+}
+
+/** Sending inputs one by one can take longer than the agent did, which may have used all its time. */
+export function usualTimeout(run: Run, mode: Mode): number {
+  return mode === 'actions' ? Math.max(run.timeoutMs, run.durationMs * 2) : run.timeoutMs;
+}
+
+async function replayAgent(run: Run, mode: Mode, command: string[], cwd: string): Promise<AgentCommand | null> {
   if (mode === 'actions') {
     if (command.length > 0)
       throw new InputError('An actions replay runs no agent. Leave out the command, or choose another --mode.');
     return null;
   }
-  if (command.length > 0) return checkedAgent(command, process.cwd());
+  if (command.length > 0) return checkedAgent(command, cwd);
   if (run.agent) return checkedAgent(run.agent.command, run.agent.cwd);
   const why = run.mode === 'actions' ? 'had no agent' : 'is of an MCP client that the lab did not start';
   throw new InputError(`Run ${run.id} ${why}. Give an agent's command after --, or use --mode actions.`);
@@ -117,6 +141,11 @@ async function checkedAgent(command: string[], cwd: string): Promise<AgentComman
   if (!program) throw new InputError("Give the agent's command after --, such as: -- python agent.py");
   if (!fs.existsSync(cwd))
     throw new InputError(`The agent's folder ${cwd} is gone. Give the agent's command after --.`);
+  checkProgram(program, cwd);
+  return { command, cwd, git: await gitState(cwd) };
+}
+
+export function checkProgram(program: string, cwd: string): void {
   const file = path.basename(program) === program ? program : path.resolve(cwd, program);
   if (!which.sync(file, { nothrow: true })) {
     const fix = /\s/.test(program)
@@ -127,5 +156,4 @@ async function checkedAgent(command: string[], cwd: string): Promise<AgentComman
       : `was not found. ${fix}`;
     throw new InputError(`The agent's program "${program}" ${cause}.`);
   }
-  return { command, cwd, git: await gitState(cwd) };
 }

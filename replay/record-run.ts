@@ -6,23 +6,29 @@ import { newId, type Lab } from '../recorder/store/lab.ts';
 import { machineVersions } from '../recorder/versions.ts';
 import { conclude } from './conclude.ts';
 import type { Plan } from './plan.ts';
-import { Trial } from './trial.ts';
+import { Trial, type SurfaceWatcher } from './trial.ts';
 
-export interface RecordOptions {
+/** Follows one run as it is made. */
+export interface RunWatcher extends SurfaceWatcher {
+  onEvent?: (event: RunEvent) => void;
+}
+
+export interface RecordOptions extends RunWatcher {
+  id?: string;
   /** Ends the run as `interrupted`. */
   signal: AbortSignal;
-  onEvent?: (event: RunEvent) => void;
   /** For a run of a campaign. */
   slot?: { id: string; campaign: string; seed: number };
 }
 
 /** Makes and stores one run. It throws only where the lab's folder cannot be written to. */
-export async function recordRun(lab: Lab, plan: Plan, { signal, onEvent, slot }: RecordOptions): Promise<Run> {
+export async function recordRun(lab: Lab, plan: Plan, options: RecordOptions): Promise<Run> {
+  const { signal, onEvent, slot } = options;
   const { task, mode, agent, upstream, timeoutMs, maxSteps } = plan;
   const secrets = new Secrets(process.env);
   const writer = lab.createRun({
     format: FORMAT_VERSION,
-    id: slot?.id ?? newId(),
+    id: slot?.id ?? options.id ?? newId(),
     task,
     taskFile: plan.file,
     instruction: task.instruction,
@@ -38,7 +44,7 @@ export async function recordRun(lab: Lab, plan: Plan, { signal, onEvent, slot }:
     owner: thisProcess(),
   });
   if (onEvent) writer.onEvent(onEvent);
-  const cutShort = await new Trial(plan, writer, lab.blobs).run(signal);
+  const cutShort = await new Trial(plan, writer, lab.blobs).run(signal, options);
   const result = conclude(lab.recording(writer.manifest.instruction, writer.events), cutShort);
   writer.finish(result);
   return toRun(writer.manifest, result, lab.video(writer.manifest.id));

@@ -2,10 +2,11 @@ import { setMaxListeners } from 'node:events';
 import os from 'node:os';
 import { toCampaign, type Campaign, type CampaignManifest } from '../core/campaign.ts';
 import { FORMAT_VERSION, toRun, type Run } from '../core/run.ts';
+import { DEFAULT_RUNS, usesHostDisplay } from '../core/task.ts';
 import { thisProcess } from '../recorder/process/owner.ts';
 import { newId, type Lab } from '../recorder/store/lab.ts';
 import type { Plan } from './plan.ts';
-import { recordRun } from './record-run.ts';
+import { recordRun, type RunWatcher } from './record-run.ts';
 
 export interface CampaignOptions {
   /** Of each plan. */
@@ -15,11 +16,19 @@ export interface CampaignOptions {
   signal: AbortSignal;
   /** Called at the start, and as each run ends. */
   onProgress?: (campaign: Campaign, ended?: Run) => void;
+  /** Called as each run begins. */
+  watch?: (run: string) => RunWatcher;
 }
 
 /** A run keeps a browser, an encoder and an agent busy, so it gets about two cores. */
 export function defaultJobs(): number {
   return Math.min(8, Math.max(2, Math.floor(os.availableParallelism() / 2)));
+}
+
+/** What was asked for, or else the usual. The user's own screen takes one run at a time, and one unless told more. */
+export function campaignSize(plans: Plan[], asked: { runs?: number; jobs?: number }): { runs: number; jobs: number } {
+  const onHost = plans.some(({ task }) => usesHostDisplay(task));
+  return { runs: asked.runs ?? (onHost ? 1 : DEFAULT_RUNS), jobs: onHost ? 1 : (asked.jobs ?? defaultJobs()) };
 }
 
 /** Runs each plan so many times, several at once. The plans share one mode and one source. */
@@ -58,12 +67,14 @@ export async function runCampaign(lab: Lab, plans: [Plan, ...Plan[]], options: C
   const work = async (): Promise<void> => {
     for (let slot = slots.shift(); slot && !signal.aborted; slot = slots.shift()) {
       const { plan, id, seed } = slot;
-      const run = await recordRun(lab, plan, { signal, slot: { id, seed, campaign: manifest.id } }).catch(
-        (error: unknown) => {
-          slots.length = 0;
-          throw error;
-        },
-      );
+      const run = await recordRun(lab, plan, {
+        ...options.watch?.(id),
+        signal,
+        slot: { id, seed, campaign: manifest.id },
+      }).catch((error: unknown) => {
+        slots.length = 0;
+        throw error;
+      });
       // Whoever pressed a surface's abort key wants no more runs.
       if (run.outcome === 'interrupted') slots.length = 0;
       ended.set(id, run);

@@ -37,9 +37,17 @@ interface Stage {
 /** What is needed to record an agent that the lab did not start. */
 export interface Visit {
   writer: RunWriter;
+  surface: Surface;
   pointers: Pointers;
   stop: AbortSignal;
   timeOut: () => void;
+}
+
+export interface SurfaceWatcher {
+  /** The start screen is ready. */
+  onOpen?: (surface: Surface) => void;
+  /** The surface, if there is one, is about to close. */
+  onClose?: () => void;
 }
 
 export interface GuestPlan extends Plan {
@@ -70,18 +78,19 @@ export class Trial {
   }
 
   /** Never throws: whatever goes wrong is in the run's events. Resolves to whether it was cut short. */
-  async run(interrupt: AbortSignal): Promise<boolean> {
+  async run(interrupt: AbortSignal, { onOpen, onClose }: SurfaceWatcher = {}): Promise<boolean> {
     const onInterrupt = (): void => this.end('interrupt');
     interrupt.addEventListener('abort', onInterrupt);
     try {
       interrupt.throwIfAborted();
-      await this.perform();
+      await this.perform(onOpen);
       return false;
     } catch (error) {
       if (!this.abandon.signal.aborted && !interrupt.aborted) this.writer.fault(describeFault(error));
       return true;
     } finally {
       interrupt.removeEventListener('abort', onInterrupt);
+      onClose?.();
       for (const error of await this.scope.close()) {
         this.writer.emit({ type: 'capture.missing', what: 'a clean end', reason: messageOf(error) });
       }
@@ -93,13 +102,15 @@ export class Trial {
     if (reason === 'interrupt' || reason === 'fault') this.abandon.abort();
   }
 
-  private async perform(): Promise<void> {
+  private async perform(onOpen: SurfaceWatcher['onOpen']): Promise<void> {
     const { plan, writer } = this;
     const { signal } = this.abandon;
     const stage = await this.open();
     const { surface } = stage;
+    onOpen?.(surface);
     const visit = {
       writer,
+      surface,
       pointers: this.pointers(stage),
       stop: this.stop.signal,
       timeOut: () => this.end('timeout'),
@@ -113,7 +124,7 @@ export class Trial {
     const checks = await unlessAborted(signal, this.look(stage));
     const passed = checks.length > 0 && checks.every(({ ok }) => ok);
     if (checks.length > 0) writer.emit({ type: 'oracle', passed, checks });
-    if (!plan.agent && !plan.guest) return compareActions(plan.source?.recording.events ?? [], writer);
+    if (plan.mode === 'actions') return compareActions(plan.source?.recording.events ?? [], writer);
 
     const hint = surface.unusedHint();
     if (hint) writer.emit({ type: 'capture.missing', what: 'inputs', reason: hint });

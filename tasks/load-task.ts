@@ -54,12 +54,10 @@ export function loadTask(given: string): TaskFile {
     throw new InputError(`${given} holds several tasks. Name one of them, or run them all with \`faillab run\`.`);
   }
   const lines = new LineCounter();
-  const document = parse(given, lines);
+  const document = parse(given, readTaskText(given), lines);
   const file = path.resolve(given);
-  const written = toValue(given, document);
-  const { data, error } = taskSchema.safeParse({ id: defaultId(file), ...written }, { reportInput: true });
-  const problems = data ? taskProblems(data, path.dirname(file)) : error.issues.flatMap(problemsOf);
-  if (data && problems.length === 0) return { task: data, file };
+  const { task, problems } = checkTask(toValue(given, document), file);
+  if (task) return { task, file };
   const located = problems.map(({ path: keys, message }) => {
     const { line, col } = lines.linePos(offsetOf(document, keys));
     const name = keys
@@ -69,6 +67,22 @@ export function loadTask(given: string): TaskFile {
     return `${given}:${line}:${col}: ${name}: ${message}`;
   });
   throw new InputError(located.join('\n'));
+}
+
+/** A task as it is written, right or wrong. It throws only where the text is no YAML map. */
+export function writtenTask(name: string, text: string): Record<string, unknown> {
+  return toValue(name, parse(name, text, new LineCounter()));
+}
+
+export function readTaskText(file: string): string {
+  return readTextFile(file, MAX_BYTES);
+}
+
+/** What a written task comes to in a file of this name: the task, or else its problems. */
+export function checkTask(written: object, file: string): { task?: Task; problems: Problem[] } {
+  const { data, error } = taskSchema.safeParse({ id: defaultId(file), ...written }, { reportInput: true });
+  const problems = data ? taskProblems(data, path.dirname(file)) : error.issues.flatMap(problemsOf);
+  return { task: problems.length === 0 ? data : undefined, problems };
 }
 
 /** The tasks in some files and folders. In a folder, any YAML or JSON file with a task's keys is one. */
@@ -105,9 +119,8 @@ function taskFilesIn(folder: string): string[] {
   });
 }
 
-function parse(file: string, lineCounter: LineCounter): Document {
+function parse(file: string, text: string, lineCounter: LineCounter): Document {
   // JSON is YAML, but for tabs as indentation.
-  const text = readTextFile(file, MAX_BYTES);
   const source = /^\s*\{/.test(text) ? text.replace(/^\t+/gm, (tabs) => ' '.repeat(tabs.length)) : text;
   const documents = parseAllDocuments(source, { lineCounter, prettyErrors: false, merge: true });
   for (const { errors } of documents) {
@@ -127,7 +140,7 @@ function parse(file: string, lineCounter: LineCounter): Document {
   return document;
 }
 
-function toValue(file: string, document: Document): object {
+function toValue(file: string, document: Document): Record<string, unknown> {
   visit(document, {
     Pair(_, { key, value }) {
       // `oracle:` with nothing after it is the same as no oracle.

@@ -12,6 +12,10 @@ export function readTextFile(file: string, maxBytes: number): string {
       codeOf(error) === 'ENOENT' ? `${file} does not exist.` : `Cannot read ${file}: ${messageOf(error)}.`,
     );
   }
+  return decodeText(file, data);
+}
+
+export function decodeText(file: string, data: Buffer): string {
   const encoding = encodingOf(data);
   try {
     return new TextDecoder(encoding, { fatal: true }).decode(data).replace(/\r\n?/g, '\n');

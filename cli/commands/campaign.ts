@@ -1,12 +1,12 @@
 import type { Campaign } from '../../core/campaign.ts';
 import { formatDuration } from '../../core/duration.ts';
-import { DEFAULT_RUNS, usesHostDisplay } from '../../core/task.ts';
+import { usesHostDisplay } from '../../core/task.ts';
 import { Lab, labFolder } from '../../recorder/store/lab.ts';
 import { HOST_WARNING } from '../../recorder/surfaces/desktop/host/warning.ts';
 import { describeRoutes } from '../../recorder/taps/model/routes.ts';
 import { Catalog } from '../../replay/catalog.ts';
 import { planLive, planReplay, type Plan } from '../../replay/plan.ts';
-import { defaultJobs, runCampaign } from '../../replay/run-campaign.ts';
+import { campaignSize, runCampaign } from '../../replay/run-campaign.ts';
 import { loadTasks } from '../../tasks/load-task.ts';
 import { exitCodeOf } from '../exit-codes.ts';
 import { interruptSignal } from '../interrupt.ts';
@@ -37,8 +37,7 @@ export async function replay(written: string, agent: string[], options: Campaign
 
 export function campaignAloud(lab: Lab, plans: [Plan, ...Plan[]], options: CampaignFlags): Promise<Campaign> {
   const onHost = plans.some(({ task }) => usesHostDisplay(task));
-  const runs = options.runs ?? (onHost ? 1 : DEFAULT_RUNS);
-  const jobs = onHost ? 1 : (options.jobs ?? defaultJobs());
+  const { runs, jobs } = campaignSize(plans, options);
   const [{ mode, routes, timeoutMs }] = plans;
   if (onHost) say(HOST_WARNING);
   if (mode === 'live') describeRoutes(routes).forEach(say);

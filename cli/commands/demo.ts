@@ -1,8 +1,7 @@
 import { inPackage } from '../../recorder/package-root.ts';
 import { Lab, labFolder } from '../../recorder/store/lab.ts';
+import { DEMO } from '../../replay/bundled.ts';
 import { planLive, planReplay } from '../../replay/plan.ts';
-import { DEMO_AGENT_ARGS } from '../../tasks/demo/agent.ts';
-import { demoScript } from '../../tasks/demo/script.ts';
 import { loadTask } from '../../tasks/load-task.ts';
 import { startScriptedModel } from '../../tasks/scripted-model.ts';
 import { EXIT, exitCodeOf } from '../exit-codes.ts';
@@ -15,13 +14,10 @@ import { recordAloud } from './record.ts';
 
 export async function demo(options: CampaignFlags & { open?: boolean }): Promise<void> {
   const lab = new Lab(labFolder(options.dir));
-  say(
-    'The demo: a small agent sends a greeting in a chat app, where an overlay covers the Send button for some seeds.',
-  );
+  say(DEMO.about);
   say('Its model is a script, so it needs no key and no network.\n');
-  const model = await startScriptedModel(demoScript);
-  const agent = [process.execPath, inPackage('dist/engine/reference-agent.js'), ...DEMO_AGENT_ARGS];
-  const run = await planLive(loadTask(inPackage('tasks/demo/task.yaml')), agent, { upstream: model.url }, inPackage())
+  const model = await startScriptedModel(DEMO.script);
+  const run = await planLive(loadTask(DEMO.file), DEMO.agent, { upstream: model.url }, inPackage())
     .then((plan) => recordAloud(lab, plan))
     .finally(() => model.close());
 

@@ -1,4 +1,5 @@
 import type { EventOf } from '../../core/events.ts';
+import type { HandInput } from '../../core/hand.ts';
 import type { Task } from '../../core/task.ts';
 import type { Target } from '../../core/ui.ts';
 import type { Screen } from '../../tasks/oracle/screen.ts';
@@ -34,6 +35,9 @@ export interface SurfaceOptions<T extends Task = Task> {
   beforeLastWindowCloses(): Promise<void>;
 }
 
+/** Gives the screen as JPEG frames, starting with how it looks now. Returns the way to stop. */
+export type Mirror = (onFrame: (jpeg: Buffer) => void) => () => void;
+
 /** One run's fresh browser, desktop or phone. From the moment that it opens it records the screen track. */
 export interface Surface {
   /** The variables that point an agent at it. */
@@ -45,11 +49,15 @@ export interface Surface {
   /** Where the start screen makes up its own. */
   readonly instruction?: string;
   readonly screen: Screen;
+  /** Absent where there is no ffmpeg, and so no video. It costs nothing while nobody watches. */
+  readonly mirror?: Mirror;
   hasWindow(): boolean;
   /** How to point an agent at it, if none has come through its tap. */
   unusedHint(): string | undefined;
   /** Sends a recorded input again, and records it as any other. Resolves to the reason where it could not be sent. */
   deliver(recorded: EventOf<'input'>, hit: Target | undefined): Promise<string | undefined>;
+  /** Sends a person's inputs, like `deliver`. With none it only gets ready to. */
+  drive(inputs: HandInput[]): Promise<string | undefined>;
   /** Once the agent has ended: waits for the screen to stand still that long, within a bound, and takes a last snapshot. */
   settle(quietMs: number, signal: AbortSignal): Promise<void>;
 }

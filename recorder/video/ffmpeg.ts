@@ -16,7 +16,7 @@ let probed: Promise<Ffmpeg> | undefined;
 
 /** An ffmpeg that can make the lab's videos. Where there is none, the run is told why. */
 export function usableFfmpeg(sink: Sink): Promise<Ffmpeg | undefined> {
-  return (probed ??= probeFfmpeg()).catch((error: unknown) => {
+  return probedFfmpeg().catch((error: unknown) => {
     sink.emit({
       type: 'capture.missing',
       what: 'video',
@@ -24,6 +24,10 @@ export function usableFfmpeg(sink: Sink): Promise<Ffmpeg | undefined> {
     });
     return undefined;
   });
+}
+
+export function probedFfmpeg(): Promise<Ffmpeg> {
+  return (probed ??= probeFfmpeg());
 }
 
 export async function probeFfmpeg(): Promise<Ffmpeg> {

@@ -4,6 +4,7 @@ import type { Size } from '../../core/ui.ts';
 import { tailOf, type OwnedProcess, type Scope } from '../process/scope.ts';
 import type { Sink } from '../sink.ts';
 import { describeWriteError } from '../store/run-writer.ts';
+import type { Mirror } from '../surfaces/surface.ts';
 import { TIMED_OUT, within } from '../waiting.ts';
 import type { Ffmpeg } from './ffmpeg.ts';
 
@@ -30,6 +31,7 @@ export class FrameVideo {
   private readonly input: Writable;
   private readonly errors: () => string;
   private readonly ticker = setInterval(() => this.tick(), FRAME_GAP_MS);
+  private readonly watchers = new Set<(jpeg: Buffer) => void>();
   private origin: number | undefined;
   private written: Frame | undefined;
   private waiting: Frame | undefined;
@@ -58,7 +60,15 @@ export class FrameVideo {
     return this.origin !== undefined;
   }
 
+  readonly mirror: Mirror = (onFrame) => {
+    const latest = this.waiting ?? this.written;
+    if (latest) onFrame(latest.jpeg);
+    this.watchers.add(onFrame);
+    return () => this.watchers.delete(onFrame);
+  };
+
   add(jpeg: Buffer, t: number): void {
+    for (const watcher of this.watchers) watcher(jpeg);
     if (this.origin === undefined) {
       this.origin = t;
       this.sink.emit({ type: 'video', t, file: path.basename(this.file), ...this.size });

@@ -1,6 +1,161 @@
+import type { RunEvent } from '../../core/events.ts';
+import type { HandInput } from '../../core/hand.ts';
+import type { Mode, Run } from '../../core/run.ts';
+import type { Task } from '../../core/task.ts';
+import type { SurfaceKind } from '../../core/ui.ts';
+
 export interface WorkCalls {
-  /** The folder that the lab was started in. */
-  workingFolder(): string;
+  taskChoices(): TaskChoices;
+  /** From a file on the lab's machine, or from the bytes of one that was dropped. It need not be a valid task. */
+  readTask(input: { file: string } | { name: string; base64: string }): WrittenTask;
+  checkTask(input: TaskDraft): CheckedDraft;
+  /** Null where the file exists and `replace` is not given. */
+  saveTask(input: TaskDraft & { replace: boolean }): { file: string } | null;
+
+  previewRecording(input: RecordingSetup): RecordingPreview;
+  startRecording(input: RecordingSetup & HostConsent): Job;
+  startDemo(): Job;
+  previewReplay(input: ReplaySetup): ReplayPreview;
+  startReplay(input: ReplaySetup & HostConsent): Job;
+
+  /** Those of this launch, newest first. */
+  jobs(): Job[];
+  /** Answers as soon as there is something new, and within a few seconds anyway. */
+  watchJob(input: { job: string; seen?: Seen }): JobNews;
+  drive(input: { job: string; inputs: HandInput[] }): { problem?: string };
+  /** Ends a person's turn, and lets the oracle judge it. */
+  finishJob(input: { job: string }): void;
+  stopJob(input: { job: string }): void;
+
+  /** The nearest folder that exists. */
+  listFolder(input: { path: string }): FolderListing;
+  readFile(input: { path: string }): { base64: string };
 }
 
 export type WorkTopic = 'jobs';
+
+export interface TaskChoice {
+  file: string;
+  id: string;
+  surface?: SurfaceKind;
+  about: string;
+  /** How it was last recorded. */
+  agent?: Pick<RecordingSetup, 'command' | 'folder' | 'upstream'>;
+}
+
+export interface TaskChoices {
+  recent: TaskChoice[];
+  bundled: TaskChoice[];
+  /** Where a new task is saved, unless the user says otherwise. It ends in a separator. */
+  tasksFolder: string;
+  workingFolder: string;
+}
+
+export type WrittenTask = Record<string, unknown>;
+
+export interface TaskDraft {
+  written: WrittenTask;
+  file: string;
+}
+
+export interface CheckedDraft {
+  /** By their place in the task, such as `start.serve` or `oracle.0.js`; `file` is for its own name. */
+  problems: Record<string, string>;
+  /** What saving would write. */
+  text: string;
+}
+
+/** As typed. An empty field takes its default. */
+export interface RecordingSetup {
+  task: string;
+  /** `bundled`: the agent and the scripted model that come with a bundled task. */
+  driver: 'agent' | 'hand' | 'bundled';
+  command: string;
+  folder: string;
+  upstream: string;
+  timeout: string;
+  seed: string;
+}
+
+/** As typed. An empty field takes its default, and an empty command is the recorded one. */
+export interface ReplaySetup {
+  run: string;
+  mode?: Mode;
+  count: string;
+  timeout: string;
+  command: string;
+  folder: string;
+  upstream: string;
+}
+
+/** A task on the user's own screen starts only once they have seen `hostWarning`. */
+export interface HostConsent {
+  hostAccepted?: boolean;
+}
+
+export type Problems<Setup> = Partial<Record<keyof Setup, string>>;
+
+interface Preview<Setup> {
+  problems: Problems<Setup>;
+  /** Where model traffic would go, in sentences. */
+  traffic: string[];
+  hostWarning?: string;
+}
+
+export interface RecordingPreview extends Preview<RecordingSetup> {
+  task?: Task;
+  /** The program and its arguments. */
+  words: string[];
+}
+
+export interface ReplayPreview extends Preview<ReplaySetup> {
+  mode: Mode;
+  /** What the empty fields stand for. */
+  usual: Pick<ReplaySetup, 'count' | 'timeout' | 'command' | 'folder' | 'upstream'>;
+}
+
+/** A recording or a campaign that this engine is making, or has made. */
+export interface Job {
+  id: string;
+  kind: 'agent' | 'hand' | 'replay';
+  task: string;
+  taskFile: string;
+  surface: SurfaceKind;
+  instruction: string;
+  state: 'starting' | 'running' | 'judging' | 'stopping' | 'ended';
+  /** When the turn at the run on show began, in milliseconds since the Unix epoch. */
+  since?: number;
+  /** The run on show: of a campaign's, the oldest that is under way. */
+  run?: string;
+  campaign?: { id: string; ended: number; planned: number; reproduced: number; valid: number };
+  /** A recording's. */
+  result?: Run;
+  /** Why it ended with no result. */
+  error?: string;
+}
+
+/** What a watcher already has. */
+export interface Seen {
+  revision: number;
+  run?: string;
+  events: number;
+  frame: number;
+}
+
+export interface JobNews {
+  job: Job;
+  seen: Seen;
+  /** Those after the ones seen, or all if the run on show is another. */
+  events: RunEvent[];
+  /** A JPEG in base64, if there is a newer one. */
+  frame?: string;
+}
+
+export interface FolderListing {
+  path: string;
+  parent?: string;
+  /** Folders first. Hidden ones are left out. */
+  entries: { name: string; path: string; folder: boolean }[];
+  /** How many were left out for their number. */
+  more: number;
+}

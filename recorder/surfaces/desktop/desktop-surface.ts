@@ -3,12 +3,14 @@ import type { Input } from '../../../core/input.ts';
 import { usesHostDisplay, type TaskOn } from '../../../core/task.ts';
 import type { Size, UiNode } from '../../../core/ui.ts';
 import type { Screen } from '../../../tasks/oracle/screen.ts';
+import { screenMirror } from '../../video/screen-mirror.ts';
 import { filmScreen } from '../../video/screen-video.ts';
 import { until } from '../../waiting.ts';
 import type { Surface, SurfaceOptions } from '../surface.ts';
 import { treeScreen } from '../tree-screen.ts';
 import { startApp } from './app.ts';
 import type { Desktop, DesktopLogs } from './desktop.ts';
+import { desktopHand } from './hand.ts';
 import { HitFinder } from './hit-finder.ts';
 import { openHost } from './host/host-desktop.ts';
 import { InputLog } from './input-log.ts';
@@ -95,6 +97,7 @@ export async function openDesktop(options: DesktopOptions): Promise<DesktopSurfa
     placeholders: {},
     versions: ffmpeg ? { ffmpeg } : {},
     screen: oracleView(watcher, layouts, size),
+    mirror: ffmpeg === undefined ? undefined : screenMirror(grab, scope),
     hasWindow: () => layouts.current.windows.length > 0,
     unusedHint: () =>
       inputs.count > 0 || !desktop.passive
@@ -104,6 +107,7 @@ export async function openDesktop(options: DesktopOptions): Promise<DesktopSurfa
       ? undefined
       : (input, t) => inputs.add({ t, input, via: 'device', by: 'program', native: { assumed: true } }),
     deliver: (recorded) => sender.deliver(recorded),
+    drive: desktopHand(desktop, sender),
     async settle(quietMs, stop) {
       await settle(quietMs, stop);
       reportTreeless();

@@ -24,7 +24,7 @@ export class InputSender {
     this.screen = screen;
   }
 
-  async deliver(recorded: EventOf<'input'>): Promise<string | undefined> {
+  async deliver(recorded: Pick<EventOf<'input'>, 'input' | 'via' | 'window' | 'native'>): Promise<string | undefined> {
     const { input, via } = recorded;
     const { layouts, inputs, sink, signal } = this.logs;
     const native = nativeSchema.safeParse(recorded.native ?? {}).data;

@@ -98,6 +98,10 @@ function keyInput(event: ParamsOf<'Input.dispatchKeyEvent'>): InputOf<'key' | 't
   };
 }
 
+export function modifierBits(held: Modifier[] = []): number {
+  return held.reduce((bits, name) => bits | MODIFIER_BITS[name], 0);
+}
+
 function modifiersOf(bits = 0): Modifier[] | undefined {
   const held = (Object.keys(MODIFIER_BITS) as Modifier[]).filter((name) => bits & MODIFIER_BITS[name]);
   return held.length > 0 ? held : undefined;

@@ -12,6 +12,8 @@ import type { Tab } from './tab.ts';
 
 const ANSWER_PATIENCE_MS = 30_000;
 
+type Sendable = Pick<EventOf<'input'>, 'input' | 'window' | 'native'>;
+
 /** Sends recorded inputs through the same watcher as an agent's commands, so a replay is recorded the same way. */
 export class InputSender {
   private readonly browser: Browser;
@@ -24,7 +26,7 @@ export class InputSender {
     this.watcher = watcher;
   }
 
-  async deliver(recorded: EventOf<'input'>, hit: Target | undefined): Promise<string | undefined> {
+  async deliver(recorded: Sendable, hit: Target | undefined): Promise<string | undefined> {
     const { input, window } = recorded;
     const tab = this.browser.openTabs().find((each) => each.window === window);
     const done = new AbortController();
@@ -47,7 +49,7 @@ export class InputSender {
     }
   }
 
-  private async sendTo(tab: Tab, { input, native }: EventOf<'input'>, hit: Target | undefined): Promise<unknown> {
+  private async sendTo(tab: Tab, { input, native }: Sendable, hit: Target | undefined): Promise<unknown> {
     if (native !== undefined) {
       const { method, params = {} } = native as NativeInput;
       return method && this.send(tab, method, params);

@@ -12,6 +12,7 @@ import type { Surface, SurfaceOptions } from '../surface.ts';
 import { Browser } from './browser.ts';
 import { launchChromium } from './chromium.ts';
 import { CommandWatcher } from './command-watcher.ts';
+import { webHand } from './hand.ts';
 import { InputSender } from './input-sender.ts';
 import { serveFolder } from './site.ts';
 import { openStartPage, withSeed } from './start-page.ts';
@@ -65,12 +66,14 @@ export async function openWeb(options: WebOptions): Promise<Surface> {
     startUrl,
     instruction,
     screen: new WebScreen(browser),
+    mirror: video?.frames.mirror,
     hasWindow: () => browser.front !== undefined,
     unusedHint: () =>
       tap.used
         ? undefined
         : "the agent never connected to the lab's browser. Have it connect to FAILLAB_CDP_URL or FAILLAB_CDP_WS, or pass {cdp} in its arguments",
     deliver: (recorded, hit) => sender.deliver(recorded, hit),
+    drive: webHand(browser, sender),
     async settle(quietMs, stop) {
       await until(
         () => {

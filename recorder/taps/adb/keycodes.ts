@@ -76,6 +76,12 @@ export function keyNamed(written: string): string {
   return key?.[2] ?? (/^\d+$/.test(written) ? `Keycode${written}` : name);
 }
 
+/** The name that `input keyevent` takes for a DOM key. */
+export function androidKey(key: string): string | undefined {
+  const name = KEYS.find(([, , dom]) => dom === (key.length === 1 ? key.toLowerCase() : key))?.[1];
+  return name && `KEYCODE_${name}`;
+}
+
 export function isSystemKey(key: string): boolean {
   return SYSTEM_KEYS.some(([, , dom]) => dom === key);
 }

@@ -7,15 +7,17 @@ import { startAdbTap, type AdbTapOptions } from '../../../taps/adb/adb-tap.ts';
 import { usableFfmpeg } from '../../../video/ffmpeg.ts';
 import { FrameVideo } from '../../../video/frame-video.ts';
 import { until } from '../../../waiting.ts';
-import type { Surface } from '../../surface.ts';
+import type { Mirror, Surface } from '../../surface.ts';
 import { treeScreen } from '../../tree-screen.ts';
 import type { Device } from './device.ts';
 import { filmDevice } from './film-device.ts';
+import { touchAndroid } from './hand.ts';
 import { InputLog } from './input-log.ts';
 import { makeVirtualPhone, takeRealPhone, type AndroidOptions, type Phone } from './phones.ts';
 import { readScreen, readSize } from './read-screen.ts';
 import type { Reading } from '../reading.ts';
 import { WINDOW } from '../screen-log.ts';
+import { Touches } from '../touches.ts';
 import { ScreenWatcher } from './screen-watcher.ts';
 
 const VIDEO_LONG_SIDE = 1280;
@@ -37,7 +39,8 @@ export async function openAndroid(options: AndroidOptions): Promise<Surface> {
   // A start screen that gives no tree is recorded as such. The next one may.
   const first = await watcher.afresh(signal).catch(() => undefined);
   signal.throwIfAborted();
-  const ffmpeg = await startVideo(phone, first?.viewport ?? (await readSize(device)), watcher, options);
+  const size = first?.viewport ?? (await readSize(device));
+  const film = await startVideo(phone, size, watcher, options);
   await stillFor(START_QUIET_MS, signal);
   watchPresence(device, options);
 
@@ -53,18 +56,22 @@ export async function openAndroid(options: AndroidOptions): Promise<Surface> {
   const tap = await startAdbTap({ server: server.address, serial, exitCodes, sink: tapSink, watcher: inputs });
   scope.defer(() => tap.close());
 
+  const touches = new Touches();
   let usedByAgent = false;
   return {
     env: tap.env,
     placeholders: { serial },
-    versions: { ...(virtual?.versions ?? (await device.versions())), ...(ffmpeg && { ffmpeg }) },
+    versions: { ...(virtual?.versions ?? (await device.versions())), ...(film && { ffmpeg: film.ffmpeg }) },
     screen: screenOf(phone, watcher),
+    mirror: film?.mirror,
     hasWindow: () => true,
     unusedHint: () =>
       usedByAgent
         ? undefined
         : "the agent never used the lab's adb server. Have it follow ADB_SERVER_SOCKET or ANDROID_ADB_SERVER_PORT",
     deliver: (recorded) => inputs.deliver(recorded, device),
+    drive: (given) =>
+      touches.send(given, watcher.latest?.viewport ?? size, (touch) => touchAndroid(touch, phone, inputs)),
     async settle(quietMs, stop) {
       usedByAgent = tap.used;
       await stillFor(quietMs, stop);
@@ -108,7 +115,7 @@ async function startVideo(
   { width, height }: Size,
   watcher: ScreenWatcher,
   { scope, sink, signal, videoFile }: AndroidOptions,
-): Promise<string | undefined> {
+): Promise<{ ffmpeg: string; mirror: Mirror } | undefined> {
   const ffmpeg = await usableFfmpeg(sink);
   const scale = Math.min(1, VIDEO_LONG_SIDE / Math.max(width, height));
   const size = { width: Math.round(width * scale), height: Math.round(height * scale) };
@@ -124,10 +131,10 @@ async function startVideo(
   };
   const began = sink.now();
   virtual?.onFrame((jpeg, epochMs) => onFrame(jpeg, Math.max(began, sink.fromEpoch(epochMs))));
-  if (!ffmpeg) return undefined;
+  if (!video) return undefined;
   if (!virtual) filmDevice({ device, ffmpeg, size, scope, sink, onFrame });
-  await until(() => video?.started === true, FIRST_FRAME_PATIENCE_MS, signal);
-  return ffmpeg.version;
+  await until(() => video.started, FIRST_FRAME_PATIENCE_MS, signal);
+  return { ffmpeg: ffmpeg.version, mirror: video.mirror };
 }
 
 /** Ends the run if the device goes away. */

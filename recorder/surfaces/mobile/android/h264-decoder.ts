@@ -2,11 +2,11 @@ import type { Writable } from 'node:stream';
 import type { Size } from '../../../../core/ui.ts';
 import type { Scope } from '../../../process/scope.ts';
 import { jpegOutput, type Ffmpeg } from '../../../video/ffmpeg.ts';
+import { readJpegs } from '../../../video/jpeg-stream.ts';
 
 const START_CODE = Buffer.from([0, 0, 1]);
 /** An access unit delimiter. A decoder shows a picture only once it has seen the start of what follows. */
 const DELIMITER = Buffer.from([0, 0, 0, 1, 9, 0xf0]);
-const JPEG_END = Buffer.from([0xff, 0xd9]);
 /** After this much silence, the last picture is taken to be whole. */
 const QUIET_MS = 120;
 
@@ -26,14 +26,9 @@ export class H264Decoder {
       stdio: ['pipe', 'pipe', 'ignore'],
     });
     this.input = (child.stdin as Writable).on('error', () => {});
-    let decoded: Buffer = Buffer.alloc(0);
-    child.stdout?.on('data', (chunk: Buffer) => {
-      decoded = Buffer.concat([decoded, chunk]);
-      for (let end = decoded.indexOf(JPEG_END); end !== -1; end = decoded.indexOf(JPEG_END)) {
-        const t = this.arrivals.shift();
-        if (t !== undefined) onFrame(decoded.subarray(0, end + JPEG_END.length), t);
-        decoded = decoded.subarray(end + JPEG_END.length);
-      }
+    readJpegs(child.stdout, (jpeg) => {
+      const t = this.arrivals.shift();
+      if (t !== undefined) onFrame(jpeg, t);
     });
     scope.defer(() => clearTimeout(this.quiet));
   }

@@ -54,7 +54,7 @@ export class InputLog implements ScriptWatcher {
   }
 
   /** Resolves to the reason where it could not be sent. */
-  async deliver({ native }: EventOf<'input'>, device: Device): Promise<string | undefined> {
+  async deliver({ native }: Pick<EventOf<'input'>, 'native'>, device: Device): Promise<string | undefined> {
     const { data } = nativeSchema.safeParse(native);
     if (!data) return 'it was not recorded from adb';
     if (!('script' in data)) return undefined;

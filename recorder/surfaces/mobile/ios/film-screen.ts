@@ -7,7 +7,7 @@ import type { Wda } from '../../../taps/wda/wda.ts';
 import { jpegOutput, usableFfmpeg } from '../../../video/ffmpeg.ts';
 import { FrameVideo } from '../../../video/frame-video.ts';
 import { unlessAborted, until } from '../../../waiting.ts';
-import type { SurfaceOptions } from '../../surface.ts';
+import type { Mirror, SurfaceOptions } from '../../surface.ts';
 
 const GAP_MS = 400;
 /** An agent that never pauses still leaves room for a frame this often. */
@@ -23,7 +23,7 @@ export async function filmScreen(
   wda: Wda,
   points: Size,
   { scope, sink, videoFile }: SurfaceOptions,
-): Promise<{ ffmpeg: string; shoot(): Promise<void> } | undefined> {
+): Promise<{ ffmpeg: string; mirror: Mirror; shoot(): Promise<void> } | undefined> {
   const ffmpeg = await usableFfmpeg(sink);
   if (!ffmpeg) return undefined;
   const size = { width: Math.round(points.width) * SCALE, height: Math.round(points.height) * SCALE };
@@ -58,5 +58,5 @@ export async function filmScreen(
   await tryToShoot();
   // Only stopping ends it.
   keepShooting().catch(() => {});
-  return { ffmpeg: ffmpeg.version, shoot: tryToShoot };
+  return { ffmpeg: ffmpeg.version, mirror: video.mirror, shoot: tryToShoot };
 }

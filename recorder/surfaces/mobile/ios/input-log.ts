@@ -88,7 +88,7 @@ export class InputLog {
   }
 
   /** Resolves to the reason where it could not be sent. */
-  async deliver({ native }: EventOf<'input'>): Promise<string | undefined> {
+  async deliver({ native }: Pick<EventOf<'input'>, 'native'>): Promise<string | undefined> {
     const { data } = nativeSchema.safeParse(native);
     if (!data) return 'it was not recorded from WebDriverAgent';
     if (!('call' in data)) return undefined;

@@ -8,7 +8,9 @@ import { Wda } from '../../../taps/wda/wda.ts';
 import { TIMED_OUT, within } from '../../../waiting.ts';
 import type { Surface, SurfaceOptions } from '../../surface.ts';
 import { treeScreen } from '../../tree-screen.ts';
+import { Touches } from '../touches.ts';
 import { filmScreen } from './film-screen.ts';
+import { touchIos } from './hand.ts';
 import { InputLog } from './input-log.ts';
 import { ScreenReader } from './screen-reader.ts';
 import { showStartScreen } from './start-screen.ts';
@@ -31,6 +33,7 @@ export async function openIos(options: SurfaceOptions<TaskOn<'mobile'>>): Promis
   const inputs = new InputLog(wda, reader, sink, () => options.beforeLastWindowCloses());
   const tap = await startWdaTap(sink, (request) => inputs.send(request));
   scope.defer(() => tap.close());
+  const touches = new Touches();
   const latest = (): typeof first => reader.latest ?? first;
 
   return {
@@ -48,12 +51,14 @@ export async function openIos(options: SurfaceOptions<TaskOn<'mobile'>>): Promis
       windowTitles: () => Promise.resolve([latest().focus]),
       evaluate: () => Promise.reject(new Error('an iOS app has no page to run it in')),
     },
+    mirror: film?.mirror,
     hasWindow: () => !inputs.appQuit,
     unusedHint: () =>
       tap.used
         ? undefined
         : 'the agent never called the lab. Have it use FAILLAB_WDA_URL as its WebDriverAgent, or pass {wda} in its arguments',
     deliver: (recorded) => inputs.deliver(recorded),
+    drive: (given) => touches.send(given, latest().viewport, (touch) => touchIos(touch, inputs)),
     async settle(quietMs, stop) {
       if ((await within(LAST_CALL_PATIENCE_MS, inputs.idle())) === TIMED_OUT) await wda.status();
       await reader.settle(quietMs, stop);

@@ -1,0 +1,48 @@
+import { usesHostDisplay } from '../../core/task.ts';
+import { inPackage } from '../../recorder/package-root.ts';
+import { HOST_WARNING } from '../../recorder/surfaces/desktop/host/warning.ts';
+import { planByHand, planLive } from '../../replay/plan.ts';
+import { loadTask } from '../../tasks/load-task.ts';
+import type { RecordingPreview, RecordingSetup } from './api.ts';
+import { bundledAt, SCRIPTED_TRAFFIC, withScriptedModel } from './bundled-tasks.ts';
+import { Fields, refuse } from './fields.ts';
+import { typedPath } from './files.ts';
+import type { Prepared } from './jobs.ts';
+
+/** What a filled-in form would do, and the way to make its plan. Nothing starts until `prepare` is called. */
+export function readRecordingSetup(setup: RecordingSetup): { preview: RecordingPreview; prepare(): Promise<Prepared> } {
+  const { driver } = setup;
+  const fields = new Fields(setup);
+  const taskFile = fields.read('task', () =>
+    loadTask(setup.task.trim() ? typedPath(setup.task) : refuse('Pick a task.')),
+  );
+  const options = {
+    seed: fields.wholeNumber('seed', 0, 2 ** 32),
+    timeoutMs: driver === 'hand' ? undefined : fields.timeoutMs(),
+  };
+  const agent = driver === 'agent' ? fields.agent({ cwd: process.cwd() }, true) : undefined;
+  const byHand = taskFile && driver === 'hand' ? fields.read('driver', () => planByHand(taskFile, options)) : undefined;
+  const bundled =
+    taskFile && driver === 'bundled'
+      ? fields.read('driver', () => bundledAt(taskFile.file) ?? refuse('This task has no agent of its own.'))
+      : undefined;
+
+  return {
+    preview: {
+      problems: fields.problems,
+      task: taskFile?.task,
+      words: agent?.words ?? bundled?.agent ?? [],
+      traffic: agent?.traffic ?? (bundled ? [SCRIPTED_TRAFFIC] : []),
+      hostWarning: taskFile && usesHostDisplay(taskFile.task) ? HOST_WARNING : undefined,
+    },
+    async prepare() {
+      if (!taskFile || Object.keys(fields.problems).length > 0) return fields.refuse();
+      if (agent)
+        return { plan: await planLive(taskFile, agent.words, { ...options, upstream: agent.upstream }, agent.cwd) };
+      if (!bundled) return { plan: byHand ?? fields.refuse() };
+      return withScriptedModel(bundled, (upstream) =>
+        planLive(taskFile, bundled.agent, { ...options, upstream }, inPackage()),
+      );
+    },
+  };
+}

@@ -1,0 +1,61 @@
+import { formatDuration } from '../../core/duration.ts';
+import { DEFAULT_RUNS, usesHostDisplay } from '../../core/task.ts';
+import { HOST_WARNING } from '../../recorder/surfaces/desktop/host/warning.ts';
+import type { Catalog } from '../../replay/catalog.ts';
+import { planReplay, replayable, usualMode, usualTimeout, type Plan } from '../../replay/plan.ts';
+import type { ReplayPreview, ReplaySetup } from './api.ts';
+import { bundledFor, SCRIPTED_TRAFFIC, withScriptedModel } from './bundled-tasks.ts';
+import { joinCommand } from './command-line.ts';
+import { Fields } from './fields.ts';
+import type { Prepared } from './jobs.ts';
+
+const NO_TRAFFIC = {
+  actions: 'No agent runs, and no model is called.',
+  cassette: 'Model replies come from the recording. No provider is called.',
+};
+
+/** What a filled-in form would do, and the way to make its plan. Nothing starts until `prepare` is called. */
+export function readReplaySetup(
+  catalog: Catalog,
+  setup: ReplaySetup,
+): { preview: ReplayPreview; prepare(): Promise<Prepared> } {
+  const { lab } = catalog;
+  const run = catalog.findRun(setup.run);
+  const mode = setup.mode ?? usualMode(run);
+  const fields = new Fields(setup);
+  const manifest = fields.read('run', () => replayable(lab, run));
+  const onHost = manifest !== undefined && usesHostDisplay(manifest.task);
+  const runs = fields.wholeNumber('count', 1, 10_000);
+  const timeoutMs = fields.timeoutMs();
+  // The scripted model that such a run had has gone with its port, so a live replay gets another.
+  const bundled = manifest && bundledFor(manifest);
+  const usual = {
+    command: run.agent?.command,
+    cwd: run.agent?.cwd ?? process.cwd(),
+    upstream: bundled ? undefined : manifest?.upstream,
+  };
+  const scripted = mode === 'live' && !setup.upstream.trim() ? bundled : undefined;
+  const agent = mode === 'actions' ? undefined : fields.agent(usual, mode === 'live' && !scripted);
+
+  return {
+    preview: {
+      mode,
+      problems: fields.problems,
+      traffic: mode !== 'live' ? [NO_TRAFFIC[mode]] : scripted ? [SCRIPTED_TRAFFIC] : (agent?.traffic ?? []),
+      hostWarning: onHost ? HOST_WARNING : undefined,
+      usual: {
+        count: String(onHost ? 1 : DEFAULT_RUNS),
+        timeout: formatDuration(usualTimeout(run, mode)),
+        command: joinCommand(usual.command ?? []),
+        folder: usual.cwd,
+        upstream: usual.upstream ?? '',
+      },
+    },
+    async prepare() {
+      if (Object.keys(fields.problems).length > 0) fields.refuse();
+      const plan = (upstream: string | undefined): Promise<Plan> =>
+        planReplay(lab, run, agent?.words ?? [], { mode, timeoutMs, upstream, cwd: agent?.cwd });
+      return { ...(scripted ? await withScriptedModel(scripted, plan) : { plan: await plan(agent?.upstream) }), runs };
+    },
+  };
+}
