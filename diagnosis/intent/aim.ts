@@ -17,6 +17,8 @@ export interface Aim {
 const THING =
   '(ui_|dom_|backend_)?(element|elem|el|node|target|item|mark|highlight|control|widget|field|view|label|tag|som|box|input|button|link)';
 const REF_FIELD = new RegExp(`^(${THING}_?)?(index|idx|ref|id|uid|bid|mmid|number|num|no|n|i)$`);
+/** These may as well hold how far to scroll, how long to wait or what to dial. */
+const BARE_NUMBER = /^(number|num|no|n)$/i;
 const LOOSE_FIELDS = ['target', 'element', 'el', 'node', 'mark', 'label', 'handle', 'field', 'locate'];
 const SELECTOR_FIELDS = ['selector', 'css', 'css_selector', 'xpath', 'locator'];
 const NAME_FIELDS = ['name', 'element_name', 'button_text', 'link_text', 'aria_label', 'accessible_name'];
@@ -31,7 +33,11 @@ const INCIDENTAL =
 export function aimOf(outer: Fields, verb: Verb, model: string): Aim {
   const inner = valuesOf(outer, ['target', 'element', 'locate']).find(isFields);
   const args = inner ? { ...outer, ...inner } : outer;
-  const refs = Object.keys(args).flatMap((field) => (REF_FIELD.test(snakeCase(field)) ? [args[field]] : []));
+  const enters = verb === 'type' || verb === 'select';
+  const numbersAim = enters ? Object.keys(args).length > 1 : verb === 'click' || verb === 'hover' || verb === 'unknown';
+  const refs = Object.keys(args).flatMap((field) =>
+    REF_FIELD.test(snakeCase(field)) && (numbersAim || !BARE_NUMBER.test(field)) ? [args[field]] : [],
+  );
   const loose = valuesOf(args, LOOSE_FIELDS);
   const given = [...refs, ...loose.filter(isRef)].find(
     (value) => typeof value === 'number' || (typeof value === 'string' && value !== ''),

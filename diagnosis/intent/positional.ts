@@ -28,6 +28,8 @@ function byVerb(name: string, values: unknown[], named: Fields, owner: string): 
     case 'type':
     case 'select':
       if (valuesOf(named, ['text', 'value', 'content']).length > 0) return place(values);
+      if (/^(select|choose|pick)$/i.test(name) && values.length === 1 && typeof first === 'number')
+        return target(first);
       return entered(values, /write/i.test(name) && typeof first === 'string' && typeof second === 'number');
     case 'key':
       return pressed(name, values);

@@ -73,7 +73,10 @@ const ACTING: [Verb, RegExp][] = [
     /\b(keys?|key(press|event|code|stroke)s?|hotkey|shortcut)\b|\bpress( enter| escape| tab| home)?$(?<!long press)/,
   ],
   ['key', /^((navigate|go) )?home$|^(keyboard |hit )?enter$/],
-  ['click', /\b((dbl|double|right|left|long)?(click|tap|press)|push|touch|activate|toggle|check|uncheck)\b/],
+  [
+    'click',
+    /\b((dbl|double|right|left|long)?(click|tap|press)|push|touch|activate|toggle|uncheck)\b|\bcheck($| (box|checkbox|element|item|option|radio)\b)/,
+  ],
   ['click', /^(left|right) (double|single)$/],
   ['type', /\b(type|fill|input)\b|\b(enter|set|write|insert|paste) (text|value)\b|^(write|text)$/],
   ['select', /\b(select|choose|pick)\b/],

@@ -8,16 +8,17 @@ import type { CommandForm, Written } from './form.ts';
 
 const CALL_START = /(?:await )?((?:[a-z_]\w{0,60}\.){0,4})([a-z_]\w{0,60})(?:\(| \((?=[\d"']))/iy;
 const CHAINED = /(?:\.first|\.last)?\.([a-z_]\w{0,60})\(/iy;
-const STATEMENT_END = /[ \t]*(?:;|\.?\r?\n|\.?$|(?:#|\/\/).*|<\|\w+\|>|\[EOS\])/y;
+const STATEMENT_END = /[ \t]*(?:;|,(?= ?\w+\()|\.?\r?\n|\.?$|(?:#|\/\/).*|<\|\w+\|>|\[EOS\])/y;
 const NO_STATEMENT = /(?:#|\/\/).*|(?:import|from) [\w., ]+(?:;|$)/my;
 
 /** `tap(24)`, `click(start_box='(1,2)')`, `pyautogui.click(1, 2)`, `page.getByText('Send').click()` */
 export const code: CommandForm = ({ text, marked }) => {
   if (!text.includes('(')) return [];
-  const reader = new LiteralReader(text);
+  const reader = new LiteralReader(/^\[\w+\(.*\)\]$/.test(text) ? text.slice(1, -1) : text);
   const lines: (Written | undefined)[] = [];
   while (reader.take(/\s*(?=\S)/y)) {
     if (reader.take(NO_STATEMENT)) continue;
+    if (marked) reader.take(/(\d+\.|-) /y);
     const call = readCall(reader);
     // Words after it make it part of a sentence.
     const whole = reader.take(STATEMENT_END) !== null;

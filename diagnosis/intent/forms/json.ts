@@ -53,7 +53,7 @@ export function unpack(root: unknown, read: ReadCommands = () => []): Written[] 
   }
   // The reply is JSON all the same, so the call is not marked with a text form.
   const inString = (text: string): Written[] =>
-    /[([]| \d/.test(text) ? read(text, true).map((call) => ({ ...call, form: undefined })) : [];
+    /[([]| \d/.test(text) ? read(text, /\w\(|\[/.test(text)).map((call) => ({ ...call, form: undefined })) : [];
   return callsIn(root, false, 0);
 }
 

@@ -5,8 +5,8 @@ import { isSignOff, verbOf, type Verb } from '../verbs.ts';
 import type { CommandForm, Written } from './form.ts';
 
 const LINE = /^((?:(?:double|right|long|go|give)[ -])?[a-z_]{2,30})(?:(?:: ?| )(.*))?$/i;
-const TOKEN = /"([^"]*)"|'([^']*)'|([^\s,()]+)/g;
-const FILLER = /^(on|at|in|into|to|by|with|element|id|index)$/i;
+const TOKEN = /"([^"]*)"|'([^']*)'|([^\s,()[\]]+)/g;
+const FILLER = /^(on|at|in|into|to|by|with|the|element|button|link|id|index)$/i;
 const KEY = /^((ctrl|control|alt|shift|meta|cmd)\+\S+|enter|return|tab|esc(ape)?|back(space)?|home|delete|space)$/i;
 
 /** `CLICK 7`, `type 3 "hello"`, `scroll down`, `FINISH`: a verb, and nothing after it that reads as a sentence. */
@@ -46,7 +46,7 @@ function typed(rest: string, formal: boolean, capitals: boolean): unknown[] | un
 
 function operands(rest: string, verb: Verb, formal: boolean): unknown[] | undefined {
   const values: unknown[] = [];
-  for (const [, double, single, word = ''] of rest.replace(/\.$/, '').matchAll(TOKEN)) {
+  for (const [, double, single, word = ''] of rest.replace(/\.$|<\/?point>/g, '').matchAll(TOKEN)) {
     const quoted = double ?? single;
     const plain =
       isRef(word) || /^-?[\d.]+$|^https?:\/\//.test(word) || DIRECTION.test(word) || (verb === 'key' && KEY.test(word));
