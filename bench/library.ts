@@ -70,7 +70,7 @@ function gapsIn(variants: Variant[], scores: Score[]): string[] {
     const [invalid] = score?.invalid ?? [];
     const gap =
       !score || score.sound.length + score.struck.length === 0
-        ? `no valid run. ${plain(invalid?.problem ?? '')}`
+        ? `no valid run${invalid?.problem ? `. ${plain(invalid.problem)}` : ''}`
         : !variant.twin && score.struck.length === 0
           ? 'the defect never struck'
           : brokenPromise(score);

@@ -39,7 +39,7 @@ export async function runAgent({ instruction, model, driver: bare, guards, optio
     if (calls.length === 0) return reply.content || 'Gave up: the model sent an empty reply.';
 
     const asked = calls.map(({ function: call }) => ({ name: call.name, args: call.arguments }));
-    const times = guards.has('progress-check-failure') ? repeats.count(current.seen, asked) : 0;
+    const times = guards.has('progress-check-failure') ? repeats.count(current, asked) : 0;
     if (times > MOST_REPEATS) return 'Gave up: the same call on the same screen brings no progress.';
     warnings = times > 1 ? [REPEAT_WARNING] : [];
 

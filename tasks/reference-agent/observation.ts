@@ -75,6 +75,6 @@ export function wordsOn({ title, text, panes, controls }: Observation): string[]
 /** Equal for two looks at a screen on which nothing but a clock or the focus has moved. */
 export function stateOf(seen: Observation): string {
   const controls = seen.controls.map(({ role, states, box }) => [role, states.filter((s) => s !== 'focused'), box]);
-  const words = wordsOn(seen).map((word) => word.replace(/\b\d{1,2}(:\d\d){1,2}\b/g, ''));
+  const words = wordsOn(seen).map((word) => word.replace(/\d{1,2}(:\d\d){1,2}(\.\d+)?/g, ''));
   return JSON.stringify([seen.location, words, controls]);
 }

@@ -32,7 +32,9 @@ export async function readPage(send: Send): Promise<Observation> {
       if (!node) return;
       const role = node.ignored ? '' : textOf(node.role);
       const place = layout.places.get(node.backendDOMNodeId ?? -1);
-      const isControl = CONTROL_ROLES.test(role);
+      const isEditor =
+        role === 'generic' && property(node, 'editable') === 'richtext' && property(node, 'focusable') === 'true';
+      const isControl = CONTROL_ROLES.test(role) || isEditor;
       if (isControl && place) {
         const control = { ...controlOf(node, place), pane };
         seen.controls.push(control);
