@@ -20,6 +20,7 @@ export function entriesFor(ledger: Ledger, annotator: string, blind: boolean): E
   });
 }
 
-function guardedItems(ledger: Ledger): string[] {
+/** The runs that an open blind study still wants raters for. */
+export function guardedItems(ledger: Ledger): string[] {
   return ledger.studies.flatMap((study) => (study.blind && !study.closed ? unfinished(ledger, study) : []));
 }

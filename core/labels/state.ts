@@ -4,7 +4,7 @@ import { ledgerOf, type ItemLabels, type Ledger } from './ledger.ts';
 export const LABEL_STATES = ['unlabelled', 'model-labelled', 'labelled', 'disputed', 'settled'] as const;
 export type LabelState = (typeof LABEL_STATES)[number];
 
-/** Outside a study, this many people who agree settle a run. */
+/** Outside a study, or once it is closed, this many people who agree settle a run. */
 const RATERS_OUTSIDE_A_STUDY = 2;
 
 export interface LabelStatus {
@@ -31,8 +31,10 @@ export function statusOf({ people, models, settlement }: ItemLabels, needed: num
 /** How many raters each run needs: the most that any of its studies asks for. */
 export function ratersNeeded({ studies }: Ledger): (item: string) => number {
   const needed = new Map<string, number>();
-  for (const { items, raters } of studies)
-    for (const item of items) needed.set(item, Math.max(raters, needed.get(item) ?? 0));
+  for (const { items, raters, closed } of studies) {
+    const asked = closed ? Math.min(raters, RATERS_OUTSIDE_A_STUDY) : raters;
+    for (const item of items) needed.set(item, Math.max(asked, needed.get(item) ?? 0));
+  }
   return (item) => needed.get(item) ?? RATERS_OUTSIDE_A_STUDY;
 }
 

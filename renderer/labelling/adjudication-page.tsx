@@ -45,7 +45,7 @@ function Adjudication({ labels, study }: { labels: Labels; study?: Study }): Rea
   const isOpen = (each: string): boolean => !labelsOn(ledger, each).settlement;
   const open = items.filter(isOpen);
   const [item, setItem] = useState(open[0]);
-  const [drafts, setDraft] = useDrafts();
+  const [drafts, setDraft] = useDrafts('settle', annotator);
 
   const last = undoable(ledger, { annotator, kind: 'person' }).find(
     (entry) => entry.type === 'settle' && items.includes(entry.item),
@@ -102,16 +102,25 @@ function Adjudication({ labels, study }: { labels: Labels; study?: Study }): Rea
       item={item}
       // The detectors are scored against rulings, so they must not sway them.
       blind={!settlement}
+      side={(showStep) => (
+        <section>
+          <h2>Labels</h2>
+          <LabelList ledger={ledger} item={item} onStep={showStep} />
+          <details className="bench-history">
+            <summary>History ({history.length})</summary>
+            <EntryList labels={labels} entries={history} />
+          </details>
+        </section>
+      )}
       place={index < 0 ? 'No longer disputed' : `Dispute ${index + 1} of ${items.length}`}
       done={items.length - open.length}
       total={items.length}
       onPrevious={() => setItem(items[index - 1] ?? item)}
       onNext={() => setItem(items[index + 1])}
     >
-      {({ run, step, showStep }) => (
+      {({ run, step }) => (
         <>
           <div className="bench-body">
-            <LabelList ledger={ledger} item={item} onStep={showStep} />
             {run && (
               <VerdictForm
                 codebook={ledger.codebook}
@@ -121,10 +130,6 @@ function Adjudication({ labels, study }: { labels: Labels; study?: Study }): Rea
                 onSubmit={settle}
               />
             )}
-            <details>
-              <summary>History ({history.length})</summary>
-              <EntryList labels={labels} entries={history} />
-            </details>
           </div>
           <footer className="bench-actions line">
             {undoButton}

@@ -4,26 +4,15 @@ import { LIMITS } from '../../core/labels/entry.ts';
 import { Store, useField } from '../data/store.ts';
 import { Dialog } from '../parts/dialog.tsx';
 import { Field } from '../parts/field.tsx';
+import { ifStorage } from './if-storage.ts';
 
 const KEY = 'failure-lab:annotator';
-const current = new Store({ name: remembered() });
-
 // A tab keeps its own name through a reload, and a new one starts with the last that was given.
-function remembered(): string {
-  try {
-    return sessionStorage.getItem(KEY) ?? localStorage.getItem(KEY) ?? '';
-  } catch {
-    return '';
-  }
-}
+const current = new Store({ name: ifStorage(() => sessionStorage.getItem(KEY) ?? localStorage.getItem(KEY)) ?? '' });
 
 function choose(name: string): void {
   current.update({ name });
-  try {
-    for (const storage of [sessionStorage, localStorage]) storage.setItem(KEY, name);
-  } catch {
-    // With storage off, the name lasts as long as the page.
-  }
+  ifStorage(() => [sessionStorage, localStorage].forEach((storage) => storage.setItem(KEY, name)));
 }
 
 /** Empty until one is given. */

@@ -13,12 +13,13 @@ export interface Watched {
   /** Undefined while it loads, or where it cannot be shown. */
   run: Run | undefined;
   step: number | undefined;
-  showStep: (step: number) => void;
 }
 
 interface Props {
   item: string;
   blind: boolean;
+  /** For the run's side, given the way to show a step. */
+  side: (showStep: (step: number) => void) => ReactNode;
   /** Where this run is in its list, and how much of the list is done. */
   place: string;
   done: number;
@@ -29,14 +30,18 @@ interface Props {
 }
 
 /** One run of a list, with a panel beside it to judge it in. Give it the run's id as its key. */
-export function Bench({ item, blind, place, done, total, onPrevious, onNext, children }: Props): ReactNode {
+export function Bench({ item, blind, side, place, done, total, onPrevious, onNext, children }: Props): ReactNode {
   const { value, error } = useRun(item);
   const [step, setStep] = useState<number>();
   useShortcuts([{ keys: { n: onNext, p: onPrevious }, hint: ['N P', 'next, previous run'] }]);
   return (
     <div className="bench">
       <div className="bench-run">
-        {value && <RunView {...value} blind={blind} step={step} onStep={setStep} reservedKeys={DESK_KEYS} />}
+        {value && (
+          <RunView {...value} blind={blind} step={step} onStep={setStep} reservedKeys={DESK_KEYS}>
+            {side(setStep)}
+          </RunView>
+        )}
         {error && <Blank title={`Run ${item} cannot be shown`}>{error}</Blank>}
       </div>
       <aside className="bench-panel" aria-label="Your judgement">
@@ -53,7 +58,7 @@ export function Bench({ item, blind, place, done, total, onPrevious, onNext, chi
           </span>
         </header>
         <progress className="labelling-meter" aria-label="Done" value={done} max={total} />
-        {children({ run: value?.run, step, showStep: setStep })}
+        {children({ run: value?.run, step })}
       </aside>
     </div>
   );

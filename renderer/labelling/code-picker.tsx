@@ -46,9 +46,15 @@ export function CodePicker({ codebook, value: { primary, secondary }, onChange }
     else if (search.trim()) choose(found[0].id);
     event.currentTarget.blur();
   };
+  const chooseByKey = (id: string): void => {
+    // The Enter that follows is to save, and not to press whichever button was last clicked.
+    if (document.activeElement instanceof HTMLElement && document.activeElement.matches('a, button, summary'))
+      document.activeElement.blur();
+    choose(id);
+  };
   const letters = offered.flatMap(({ id }): [string, () => void][] => {
     const key = CODE_KEYS[id];
-    return key ? [[key, () => choose(id)]] : [];
+    return key ? [[key, () => chooseByKey(id)]] : [];
   });
   useShortcuts([
     { keys: Object.fromEntries(letters) },

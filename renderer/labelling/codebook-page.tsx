@@ -33,12 +33,12 @@ function Codes({ labels }: { labels: Labels }): ReactNode {
   const cells = (code: Code): ReactNode => (
     <>
       <td className="number">{uses.get(code.id)}</td>
-      <td className="actions">
+      <td className="actions code-actions">
         <div className="line">
           {(offered.includes(code) ? (['Edit', 'Merge', 'Retire'] as const) : (['Restore'] as const)).map((action) => (
             <button
               key={action}
-              className="control"
+              className="link"
               aria-label={`${action} ${code.name}`}
               onClick={() => setEdit({ action, code })}
             >

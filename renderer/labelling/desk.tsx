@@ -1,6 +1,7 @@
 import { EyeOff } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { counted } from '../../core/counted.ts';
+import { guardedItems } from '../../core/labels/blind.ts';
 import { undoable } from '../../core/labels/edits.ts';
 import { authorKey } from '../../core/labels/entry.ts';
 import { labelsOn, ownLabel, queueOf, type QueueItem } from '../../core/labels/queue.ts';
@@ -8,7 +9,6 @@ import { Blank } from '../parts/notice.tsx';
 import { toast } from '../parts/toast.tsx';
 import { go } from '../route.ts';
 import { Action, Bench } from './bench.tsx';
-import { CodeBadge } from './code-badge.tsx';
 import { LabelList } from './label-list.tsx';
 import { LABELLING_LINK } from './links.ts';
 import { useDrafts } from './use-drafts.ts';
@@ -30,7 +30,7 @@ export function Desk({ labels: { ledger, annotator, record }, items, raters, bli
   const firstIn = (list: QueueItem[], wanted: QueueItem['state']): string | undefined =>
     list.find(({ state }) => state === wanted)?.item;
   const [item, setItem] = useState(firstIn(queue, 'waiting'));
-  const [drafts, setDraft] = useDrafts();
+  const [drafts, setDraft] = useDrafts('label', annotator);
   const count = (wanted: QueueItem['state']): number => queue.filter(({ state }) => state === wanted).length;
 
   const held = new Set(items);
@@ -79,6 +79,9 @@ export function Desk({ labels: { ledger, annotator, record }, items, raters, bli
   const state = queue.find((each) => each.item === item)?.state;
   const onward = (): void => setItem(firstIn([...after, ...before], 'waiting') ?? firstIn(after, 'skipped'));
   const own = ownLabel(labelsOn(ledger, item), annotator);
+  // A blind study that wants this run rated keeps it blind in any queue.
+  const guarded = guardedItems(ledger).includes(item);
+  const hidden = (blind || guarded) && !own;
   const verdict = drafts.get(item) ?? verdictOf(own);
   const saved = own !== undefined && !drafts.has(item);
   const commit = (): void => {
@@ -88,7 +91,7 @@ export function Desk({ labels: { ledger, annotator, record }, items, raters, bli
     const again = ledger.entries.some(
       (entry) => entry.type === 'label' && entry.item === item && authorKey(entry) === authorKey(author),
     );
-    record({ type: 'label', item, ...verdict, blind: blind && !again });
+    record({ type: 'label', item, ...verdict, blind: hidden && !again });
     setDraft(item);
   };
   const skip = (): void => {
@@ -100,14 +103,22 @@ export function Desk({ labels: { ledger, annotator, record }, items, raters, bli
     <Bench
       key={item}
       item={item}
-      blind={blind && !own}
+      blind={hidden}
+      side={(showStep) =>
+        !hidden && (
+          <section>
+            <h2>Labels</h2>
+            <LabelList ledger={ledger} item={item} onStep={showStep} />
+          </section>
+        )
+      }
       place={`Run ${before.length + 1} of ${before.length + 1 + after.length}`}
       done={count('done')}
       total={queue.length}
       onPrevious={() => setItem(before.at(-1)?.item ?? item)}
       onNext={() => setItem(after[0]?.item ?? firstIn(before, 'waiting'))}
     >
-      {({ run, step, showStep }) => (
+      {({ run, step }) => (
         <>
           <div className="bench-body">
             {run && (
@@ -120,34 +131,18 @@ export function Desk({ labels: { ledger, annotator, record }, items, raters, bli
               />
             )}
           </div>
-          <section className="bench-result" aria-label="Other labels" tabIndex={-1}>
-            {(own || !blind) && <LabelList ledger={ledger} item={item} onStep={showStep} />}
-            {(own || !blind) && run && (
-              <p className="line">
-                <strong>Detectors</strong>
-                {run.primary ? (
-                  <CodeBadge codebook={ledger.codebook} id={run.primary} />
-                ) : (
-                  <span className="muted">no finding</span>
-                )}
+          {onBlind && !guarded ? (
+            <label className="bench-blind line muted">
+              <input type="checkbox" checked={blind} onChange={({ target }) => onBlind(target.checked)} />
+              Blind until I save
+            </label>
+          ) : (
+            hidden && (
+              <p className="bench-blind line muted">
+                <EyeOff /> Blind until you save
               </p>
-            )}
-            {onBlind ? (
-              <p>
-                <label className="line muted">
-                  <input type="checkbox" checked={blind} onChange={({ target }) => onBlind(target.checked)} />
-                  Hide other labels and findings until I save
-                </label>
-              </p>
-            ) : (
-              blind &&
-              !own && (
-                <p className="line muted">
-                  <EyeOff /> Blind: labels and findings show once you save.
-                </p>
-              )
-            )}
-          </section>
+            )
+          )}
           <footer className="bench-actions line">
             <Action keyName="s" disabled={own !== undefined} onAct={skip}>
               Skip

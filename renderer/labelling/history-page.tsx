@@ -45,7 +45,7 @@ function History({ labels }: { labels: Labels }): ReactNode {
       {entries.length === 0 && (
         <p className="muted">{wanted ? 'No entry has that in it.' : 'There is no entry yet.'}</p>
       )}
-      <EntryList labels={labels} entries={entries.slice(-most).reverse()} />
+      <EntryList labels={labels} entries={entries.slice(-most).reverse()} linked />
       {entries.length > most && (
         <button className="control" onClick={() => setMost(most + PAGE)}>
           Show older entries

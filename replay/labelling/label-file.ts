@@ -1,10 +1,12 @@
 import fs from 'node:fs';
 import iconv from 'iconv-lite';
+import { counted } from '../../core/counted.ts';
 import { codeOf, InputError, messageOf } from '../../core/errors.ts';
 import { LIMITS } from '../../core/labels/entry.ts';
 import { encodingOf } from '../../tasks/text-file.ts';
 
 const MOST_PROBLEMS = 20;
+const MOST_REPEATS = 10;
 const WORKBOOK_SIGNATURES = ['504b0304', 'd0cf11e0'];
 
 /** A CSV or JSONL file of labels, decoded. Its line ends are as they were, since a note may hold any. */
@@ -74,11 +76,17 @@ export class LineProblems {
 
   throwIfAny(...closing: string[]): void {
     if (this.found.length === 0) return;
-    const lines = this.found
-      .sort((a, b) => a.line - b.line)
-      .slice(0, MOST_PROBLEMS)
-      .map(({ line, message }) => `${this.name}:${line}: ${message.replace(/\p{Cc}+/gu, ' ')}`);
-    if (this.found.length > MOST_PROBLEMS) lines.push(`And ${this.found.length - MOST_PROBLEMS} more.`);
+    const places = new Map<string, number[]>();
+    for (const { line, message } of this.found.sort((a, b) => a.line - b.line)) {
+      if (!places.has(message)) places.set(message, []);
+      places.get(message)?.push(line);
+    }
+    const lines = [...places].slice(0, MOST_PROBLEMS).map(([message, [first, ...others]]) => {
+      const listed = `${others.slice(0, MOST_REPEATS).join(', ')}${others.length > MOST_REPEATS ? '…' : ''}`;
+      const also = others.length > 0 ? ` Also on ${counted(others.length, 'more line')}: ${listed}` : '';
+      return `${this.name}:${first}: ${message.replace(/\p{Cc}+/gu, ' ')}${also}`;
+    });
+    if (places.size > MOST_PROBLEMS) lines.push(`And ${places.size - MOST_PROBLEMS} more.`);
     throw new InputError([...lines, ...closing].join('\n'));
   }
 }

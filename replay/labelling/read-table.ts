@@ -92,7 +92,10 @@ export function histories<T extends { row: Row; key: string; says: string }>(
     );
     const { line, annotator, item } = each.row;
     if (rival)
-      problems.add(line, `${annotator} labels ${item} differently on line ${rival.row.line}. Keep one of the two.`);
+      problems.add(
+        line,
+        `${annotator} labels ${item} differently here and on line ${rival.row.line}. Keep one of the two.`,
+      );
     else groups.set(each.key, [...group, each]);
   }
   return [...groups.values()].map((group) => group.sort((a, b) => (timeOf(a.row) ?? 0) - (timeOf(b.row) ?? 0)));

@@ -39,7 +39,7 @@ test('undo brings back the label before, and only its author can', () => {
 
 test('a new label takes the place of one from a clock that is ahead', () => {
   const author = { annotator: 'A', kind: 'person' } as const;
-  const early = stamp(author, { type: 'label', item: 'r1', primary: 'none' }, 'x', [], Date.now() + 3_600_000);
+  const early = stamp(author, { type: 'label', item: 'r1', primary: 'none' }, 'x', [], Date.UTC(2999, 0));
   const late = stamp(author, { type: 'label', item: 'r1', primary: 'environment' }, 'a', [early]);
   expect(ledgerOf([early, late]).items.get('r1')?.people).toEqual([late]);
 });

@@ -1,0 +1,8 @@
+/** Undefined where the browser's storage is turned off or full: what would be kept then lasts as long as the page. */
+export function ifStorage<T>(use: () => T): T | undefined {
+  try {
+    return use();
+  } catch {
+    return undefined;
+  }
+}
