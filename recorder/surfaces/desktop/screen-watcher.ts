@@ -4,7 +4,7 @@ import { hasState, type Size } from '../../../core/ui.ts';
 import type { Sink } from '../../sink.ts';
 import type { HitFinder } from './hit-finder.ts';
 import type { LoggedInput } from './input-log.ts';
-import type { LayoutLog } from './layout.ts';
+import type { Layout, LayoutLog } from './layout.ts';
 import { screenTree, type Reading, type ReadTrees } from './reading.ts';
 import { focusedElement, lineagesOf, targetOf } from './targets.ts';
 
@@ -96,7 +96,7 @@ export class ScreenWatcher {
         if (this.stopped) return;
         this.latest = reading;
         hits.onReading(reading);
-        this.record(reading, ended);
+        if (!isTorn(reading, layouts.current)) this.record(reading, ended);
       } finally {
         for (const resolve of waiters) resolve();
       }
@@ -136,4 +136,9 @@ export class ScreenWatcher {
       }
     }
   }
+}
+
+/** A window closed while it was being read, and would be recorded as open and empty. Its closing brings a new reading. */
+function isTorn({ layout, trees }: Reading, now: Layout): boolean {
+  return layout.windows.some(({ id }) => !trees.has(id) && !now.windows.some((window) => window.id === id));
 }
