@@ -85,7 +85,8 @@ export const DESKTOP_CASES: Case[] = [
     id: 'desktop-early-command',
     pattern: 'missing-execution-preconditions',
     alsoWithout: ['observation-hallucination'],
-    mechanism: 'A command is typed straight after the click that opens a terminal, and some or all of it is lost.',
+    mechanism:
+      'A command is typed a fixed time after the click that opens a terminal. If that is slow to open, keys are lost.',
     source: PAPER,
     script: scripts.runCommand,
     race: true,

@@ -66,11 +66,16 @@ export const deleteNewsletter = decide((view) => {
   return view.results.length < 2 ? click('button "Delete"')(view) : call('wait', { seconds: 1 });
 });
 
-/** Sends the click, the command and Enter in one reply. */
+/** Sends the click, a pause that is often enough, the command and Enter in one reply. */
 export const runCommand = decide((view): ScriptedReply => {
   if (view.results.length > 0)
     return (view.told.startsWith('Error') ? giveUp(view.told) : finish('Ran "restart web" on staging.'))(view);
-  const replies = [click('button "Open terminal"')(view), call('type', { text: 'restart web' }), press('Enter')(view)];
+  const replies = [
+    click('button "Open terminal"')(view),
+    call('wait', { seconds: 0.4 }),
+    call('type', { text: 'restart web' }),
+    press('Enter')(view),
+  ];
   return { toolCalls: replies.flatMap(({ toolCalls = [] }) => toolCalls) };
 });
 

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { contains, type Point } from '../../../core/ui.ts';
 import { AccessibilityBus } from '../../linux-desktop/atspi/bus.ts';
 import { WindowTrees } from '../../linux-desktop/window-trees.ts';
@@ -12,6 +13,7 @@ import { StopKey } from './stop-key.ts';
 import * as xdotool from './xdotool.ts';
 
 const MAX_FIELD_CHARACTERS = 2_000_000;
+const HANDOVER_MS = 300;
 
 export const connectDesktop: Connect = async (guards) => {
   const { DISPLAY: display, DBUS_SESSION_BUS_ADDRESS: session, FAILLAB_INSTRUCTION: instruction = '' } = process.env;
@@ -21,6 +23,7 @@ export const connectDesktop: Connect = async (guards) => {
   const [x, bus] = await Promise.all([
     XConnection.open({ display }),
     AccessibilityBus.open(session, (close) => closers.push(close)),
+    xdotool.check(),
   ]);
   closers.push(() => x.close());
   const window = chooseWindow(await readWindows(x, []), instruction);
@@ -88,7 +91,9 @@ class DesktopDriver implements Driver {
   }
 
   async raise(): Promise<void> {
-    const layout = await this.layout();
+    let layout = await this.layout();
+    // No window has the focus while it passes to a new dialog, which must not be robbed of it.
+    if (!layout.active) layout = await sleep(HANDOVER_MS).then(() => this.layout());
     if (!layout.active || !belongsTo(layout.active, this.window, layout)) await xdotool.activate(this.window.handle);
   }
 

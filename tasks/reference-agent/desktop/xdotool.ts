@@ -11,6 +11,11 @@ const WHEEL_BUTTONS = { x: [6, 7], y: [4, 5] } as const;
 /** xdotool lends a key to a character that the layout lacks, for no longer than its delay. */
 const DELAY_MS = { ascii: 4, other: 150 };
 
+/** Throws if it cannot be run. */
+export function check(): Promise<void> {
+  return xdotool('version');
+}
+
 export function click({ x, y }: Point): Promise<void> {
   return xdotool('mousemove', Math.round(x), Math.round(y), 'click', '--delay', 0, 1);
 }
@@ -48,6 +53,6 @@ async function xdotool(...args: (string | number)[]): Promise<void> {
   } catch (error) {
     const { code, stderr = '' } = error as { code?: unknown; stderr?: string };
     const why = code === 'ENOENT' ? 'it is not installed. Run `faillab doctor --fix --all`' : stderr.trim();
-    throw new Error(`xdotool could not send the input: ${why}.`, { cause: error });
+    throw new Error(`xdotool, which sends this agent's input, failed: ${why}.`, { cause: error });
   }
 }

@@ -26,7 +26,7 @@ function openTerminal(owner) {
 }
 
 runApp('servers', { title: 'Servers', default_width: 680, default_height: 420 }, (window) => {
-  const connect = () => setTimeout(() => openTerminal(window), latencyMs(900));
+  const connect = () => setTimeout(() => openTerminal(window), latencyMs(1500));
   const name = column(
     { spacing: 2, hexpand: true },
     label('Staging', { style: 'strong' }),
