@@ -8,7 +8,7 @@ import { splitByContent } from './chunks.ts';
 
 /** A blob file's first byte says what the rest is. */
 const TAG = { raw: 0x52, deflated: 0x5a, chunks: 0x43, indirect: 0x49 } as const;
-const DIGEST_BYTES = 32;
+const ID_LENGTH = 64;
 const SPLIT_ABOVE_BYTES = 16_384;
 
 /** Payloads by the SHA-256 of their content, shared by all the runs of a lab. */
@@ -40,6 +40,16 @@ export class BlobStore {
     return blobIdSchema.safeParse(id).success && fs.existsSync(this.fileOf(id));
   }
 
+  /** The blobs that make up this one, in order: its chunks, or else itself. Undefined where it is missing. */
+  partsOf(id: string): string[] | undefined {
+    if (!blobIdSchema.safeParse(id).success) return undefined;
+    try {
+      return this.chunksIn(fs.readFileSync(this.fileOf(id))) ?? [id];
+    } catch {
+      return undefined;
+    }
+  }
+
   private putSplit(data: Buffer): string {
     return this.store(data, () => {
       const chunks = data.length > SPLIT_ABOVE_BYTES ? splitByContent(data) : [];
@@ -62,14 +72,16 @@ export class BlobStore {
 
   private read(id: string): Buffer {
     const file = fs.readFileSync(this.fileOf(id));
+    const chunks = this.chunksIn(file);
+    if (chunks) return Buffer.concat(chunks.map((chunk) => this.read(chunk)));
+    return file[0] === TAG.raw ? file.subarray(1) : zlib.inflateSync(file.subarray(1));
+  }
+
+  private chunksIn(file: Buffer): string[] | undefined {
+    if (file[0] === TAG.raw || file[0] === TAG.deflated) return undefined;
     const body = file.subarray(1);
-    if (file[0] === TAG.raw) return body;
-    if (file[0] === TAG.deflated) return zlib.inflateSync(body);
-    const list = file[0] === TAG.indirect ? this.read(body.toString('hex')) : body;
-    const chunks: Buffer[] = [];
-    for (let at = 0; at < list.length; at += DIGEST_BYTES)
-      chunks.push(this.read(list.toString('hex', at, at + DIGEST_BYTES)));
-    return Buffer.concat(chunks);
+    const list = (file[0] === TAG.indirect ? this.read(body.toString('hex')) : body).toString('hex');
+    return Array.from({ length: list.length / ID_LENGTH }, (_, at) => list.slice(at * ID_LENGTH, (at + 1) * ID_LENGTH));
   }
 
   private fileOf(id: string): string {
