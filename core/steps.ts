@@ -62,7 +62,7 @@ export function stepsOf(events: readonly RunEvent[]): Step[] {
 }
 
 /** How many of the sorted items are at or before a time. */
-function countUpTo<T>(items: T[], t: number, timeOf: (item: T) => number): number {
+export function countUpTo<T>(items: readonly T[], t: number, timeOf: (item: T) => number): number {
   let [low, high] = [0, items.length];
   while (low < high) {
     const middle = (low + high) >> 1;

@@ -1,9 +1,10 @@
 import { ofType } from '../core/events.ts';
 import type { Recording } from '../core/recording.ts';
 import type { Finding } from '../core/run.ts';
-import { PATTERNS } from '../core/taxonomy.ts';
-import { align, isUnderstood } from './align/align.ts';
-import type { Detector, Slip } from './detectors/detector.ts';
+import { PATTERNS, type PatternId } from '../core/taxonomy.ts';
+import { align, type Alignment } from './align/align.ts';
+import { crashedIn, isUnderstood } from './align/questions.ts';
+import type { Slip } from './detectors/detector.ts';
 import { DETECTORS } from './detectors/list.ts';
 
 export interface Diagnosis {
@@ -15,53 +16,67 @@ export interface Diagnosis {
   notUnderstood: number[];
 }
 
+type Named = Slip & { pattern: PatternId };
+
 const MAX_EVIDENCE = 30;
 
 export function diagnose(recording: Recording): Diagnosis {
   // The lab's own replay of inputs has no agent to find fault with.
   if (ofType(recording.events, 'agent.start')[0]?.replayer) return { findings: [], notes: [], notUnderstood: [] };
   const run = align(recording);
-  const ranked = DETECTORS.flatMap((detector) => merged(detector.detect(run)).map((slip) => ({ detector, slip })))
-    // A stable sort, so that the order of the list breaks ties.
-    .sort((a, b) => rank(a.detector, a.slip) - rank(b.detector, b.slip));
-  const select = (handled: boolean): Finding[] =>
-    ranked.filter(({ slip }) => slip.handled === handled).map(({ detector, slip }) => toFinding(detector, slip));
+  const slips = DETECTORS.flatMap((detector) =>
+    detector.detect(run).map((slip) => ({ ...slip, pattern: detector.pattern })),
+  );
+  // A stable sort, so that the order of the detectors breaks ties.
+  const ranked = merged(withoutGuesses(withLastWord(slips, run))).sort(
+    (a, b) => (a.rank ?? a.step) - (b.rank ?? b.step),
+  );
   return {
-    findings: select(false),
-    notes: select(true),
+    findings: ranked.filter(({ handled }) => !handled).map(toFinding),
+    notes: ranked.filter(({ handled }) => handled).map(toFinding),
     notUnderstood: run.steps.filter((step) => !isUnderstood(step)).map(({ number }) => number),
   };
 }
 
-function rank({ knockOn }: Detector, { step, lastStep = step }: Slip): number {
-  // The step after a loop counts as part of it: that is where an agent gives up on what it kept trying.
-  return knockOn ? lastStep + 1.5 : step;
+/** No prompt follows the last step to show what the tools said of it. If they caught a slip before, they did again. */
+function withLastWord(slips: Named[], run: Alignment): Named[] {
+  const last = run.steps.at(-1);
+  if (!last || crashedIn(last, run)) return slips;
+  const caught = new Set(slips.filter(({ handled }) => handled).map(keyOf));
+  return slips.map((slip) =>
+    slip.step === last.number && caught.has(keyOf(slip)) ? { ...slip, handled: true } : slip,
+  );
+}
+
+function keyOf({ pattern, target, message }: Named): string {
+  return `${pattern} ${target ?? message}`;
+}
+
+/** Circumstantial evidence gives way to any cause that was seen, and to a note on the same step. */
+function withoutGuesses(slips: Named[]): Named[] {
+  const causes = slips.filter(({ circumstantial, knockOn }) => !circumstantial && !knockOn);
+  const explained = causes.some(({ handled }) => !handled);
+  const noted = new Set(causes.map(({ step }) => step));
+  return slips.filter(({ circumstantial, step }) => !circumstantial || !(explained || noted.has(step)));
 }
 
 /** Repeats of one slip become its first occurrence. */
-function merged(slips: Slip[]): Slip[] {
-  const groups = new Map<string, { first: Slip; all: Slip[] }>();
+function merged(slips: Named[]): Named[] {
+  const groups = new Map<string, [Named, ...Named[]]>();
   for (const slip of slips) {
-    const key = JSON.stringify([slip.handled, slip.target ?? slip.message]);
-    const group = groups.get(key) ?? { first: slip, all: [] };
-    group.all.push(slip);
-    groups.set(key, group);
+    const key = `${slip.handled} ${keyOf(slip)}`;
+    if (!groups.get(key)?.push(slip)) groups.set(key, [slip]);
   }
-  return [...groups.values()].map(({ first, all }) => {
+  return [...groups.values()].map((all) => {
+    const [first] = all.sort((a, b) => a.step - b.step);
+    const last = all.at(-1)?.step;
     const times = all.length === 2 ? 'once more, at' : `${all.length - 1} more times, up to`;
-    const again = all.length > 1 ? ` It happened ${times} step ${all.at(-1)?.step}.` : '';
+    const again = last === first.step ? '' : ` It happened ${times} step ${last}.`;
     return { ...first, message: first.message + again, evidence: all.flatMap(({ evidence }) => evidence) };
   });
 }
 
-function toFinding({ pattern }: Detector, { step, message, evidence, confidence, guard, target }: Slip): Finding {
-  return {
-    pattern,
-    step,
-    message,
-    evidence: [...new Set(evidence)].slice(0, MAX_EVIDENCE),
-    confidence,
-    guard: guard ?? PATTERNS[pattern].guard,
-    target,
-  };
+function toFinding({ pattern, step, message, evidence, confidence, guard, target }: Named): Finding {
+  const shown = [...new Set(evidence)].slice(0, MAX_EVIDENCE);
+  return { pattern, step, message, evidence: shown, confidence, guard: guard ?? PATTERNS[pattern].guard, target };
 }

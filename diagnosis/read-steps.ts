@@ -1,6 +1,7 @@
 import type { Recording } from '../core/recording.ts';
 import type { IntentReading, StepReading } from '../core/step-reading.ts';
-import { align, isUnderstood, type AlignedStep, type Alignment, type Attempt } from './align/align.ts';
+import { align, type AlignedStep, type Alignment, type Attempt } from './align/align.ts';
+import { isUnderstood } from './align/questions.ts';
 import { readingsOf } from './align/coordinates.ts';
 import { locate } from './align/meant.ts';
 import { describePoint, excerpt } from './wording.ts';

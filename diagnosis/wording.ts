@@ -1,4 +1,5 @@
 import { describeElement, type Point } from '../core/ui.ts';
+import type { Meant } from './align/meant.ts';
 import type { Told } from './align/told.ts';
 
 /** One line of bounded length, since recorded text may be of any size. */
@@ -19,12 +20,21 @@ export function describePoint({ x, y }: Point): string {
   return `(${Math.round(x)}, ${Math.round(y)})`;
 }
 
-export function describeTold(told: Told | undefined): string {
-  if (!told) return 'the model was not told';
+export function describeTold(told: Told | undefined, crashed = false): string {
+  if (!told) return crashed ? 'the agent crashed' : 'the model was not told';
   return told.isError ? `the tool reported "${excerpt(told.text, 120)}"` : 'the tool reported success';
 }
 
 /** For a finding's target: figures are where counts, times, ids and ports differ between runs. */
 export function stable(text: string): string {
   return excerpt(text.replace(/\b(?=[a-f-]*\d)[\da-f-]{8,}\b|\d+/gi, '#'));
+}
+
+export function quoted(text: string, length = 80): string {
+  return `"${excerpt(text, length)}"`;
+}
+
+/** The element that a call named, such as `[7] 'Send'`. */
+export function describeMeant({ ref, names, id }: Meant, name = names[0] ?? id ?? 'an element'): string {
+  return `${ref === undefined ? '' : `[${excerpt(ref)}] `}'${excerpt(name)}'`;
 }

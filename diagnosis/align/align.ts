@@ -1,15 +1,18 @@
-import { ofType, type EventOf } from '../../core/events.ts';
+import { byTime, ofType, type EventOf, type RunEvent } from '../../core/events.ts';
 import type { Message, Prompt } from '../../core/model.ts';
-import type { Recording } from '../../core/recording.ts';
+import { RECENT_MESSAGES, type Recording } from '../../core/recording.ts';
+import type { Claim } from '../../core/run.ts';
 import { stepsOf, type Step, type StepAction } from '../../core/steps.ts';
 import type { Size } from '../../core/ui.ts';
+import { readClaim } from '../claim.ts';
 import { intentsOf, type Intent } from '../intent/intents.ts';
 import { actionTypesOf } from '../intent/verbs.ts';
 import { deliver } from './deliveries.ts';
-import { elementListOf } from './element-list.ts';
 import { meantBy, reaches, type Meant } from './meant.ts';
+import { Observation } from './observation.ts';
+import { wantsInput } from './questions.ts';
 import { screensOf, type Screens, type Snapshot } from './screens.ts';
-import { statesOf, type ScreenState } from './states.ts';
+import { statesOf, type States } from './states.ts';
 import { followUpOf, toldOf, type FollowUp, type Told } from './told.ts';
 
 /** What a step's prompt offered. Its messages are not kept, as each may repeat the whole history. */
@@ -28,6 +31,9 @@ export interface Attempt extends Intent {
 
 export interface AlignedStep extends Step {
   shown?: Shown;
+  seen: Observation;
+  /** The step whose tool call this one carries out, where a tool asks a model of its own. */
+  caller?: AlignedStep;
   /** None where the reply asked for nothing, or in a form that is not understood. */
   attempts: Attempt[];
   /** What the next prompt said of the reply as a whole. */
@@ -39,16 +45,24 @@ export interface Alignment {
   recording: Recording;
   steps: AlignedStep[];
   screens: Screens;
-  stateOf: (snapshot?: Snapshot) => ScreenState | undefined;
+  stateOf: States;
+  /** The run's events, snapshots and actions, each in order of time. */
+  events: RunEvent[];
+  snapshots: Snapshot[];
+  actions: StepAction[];
   /** Undefined where there was no oracle. */
   passed?: boolean;
+  /** It passed, and ended by itself. Weak evidence is not held against such a run. */
+  succeeded: boolean;
+  claim: Claim | null;
   exit?: EventOf<'agent.exit'>;
 }
 
 export function align(recording: Recording): Alignment {
-  const { events } = recording;
+  const events = byTime(recording.events);
   const screens = screensOf(recording);
-  const promptOf = (step?: Step): Prompt | undefined => step?.request && recording.prompt(step.request);
+  const promptOf = (step?: Step): Prompt | undefined =>
+    step?.request && (recording.recentPrompt?.(step.request) ?? recording.prompt(step.request));
   const bare = stepsOf(events);
   let upcoming = promptOf(bare[0]);
   const steps = bare.map((step, at) => {
@@ -56,32 +70,53 @@ export function align(recording: Recording): Alignment {
     const request = bare[at + 1]?.request;
     upcoming = promptOf(bare[at + 1]);
     const next = request && upcoming && followUpOf(request.id, prompt?.messages ?? [], upcoming.messages);
-    return alignStep(step, prompt, prompt?.messages ?? resultsBefore(bare, at), next, screens);
+    const seen = new Observation(prompt?.messages ?? resultsBefore(bare, at), recording.instruction);
+    return alignStep(step, prompt, seen, next, screens);
   });
+  steps.forEach((step, at) => joinToCaller(step, steps[at - 1]));
+  const actions = bare.flatMap((step) => step.actions);
+  const passed = ofType(events, 'oracle').at(-1)?.passed;
+  const exit = ofType(events, 'agent.exit')[0];
   return {
     recording,
     steps,
     screens,
-    stateOf: statesOf(events, screens),
-    passed: ofType(events, 'oracle').at(-1)?.passed,
-    exit: ofType(events, 'agent.exit')[0],
+    stateOf: statesOf(events, actions.length, screens),
+    events,
+    snapshots: ofType(events, 'snapshot'),
+    actions,
+    passed,
+    succeeded: passed === true && !exit?.stoppedBy,
+    claim: readClaim(recording),
+    exit,
   };
 }
 
-/** A step that acted is understood if something that it asked for accounts for that. */
-export function isUnderstood({ actions, attempts }: AlignedStep): boolean {
-  return actions.length === 0 || attempts.some(({ verb }) => verb !== 'unknown');
+/** A call such as `act("click Send")` sends no input in its own step, and the prompt that follows is no report on it. */
+function joinToCaller(step: AlignedStep, caller: AlignedStep | undefined): void {
+  const offered = caller?.shown?.tools ?? [];
+  if (!caller || caller.actions.length > 0 || !step.shown || !step.attempts.some(wantsInput)) return;
+  const called = caller.attempts.every(({ toolCall }) => offered.some(({ name }) => name === toolCall?.name));
+  const apart = !step.shown.tools.some((tool) => offered.some(({ name }) => name === tool.name));
+  if (caller.attempts.length === 0 || !called || !apart) return;
+  step.caller = caller;
+  caller.told = undefined;
+  caller.attempts = caller.attempts.map((attempt) => ({
+    ...attempt,
+    verb: 'unknown',
+    meant: undefined,
+    told: undefined,
+  }));
 }
 
 function alignStep(
   step: Step,
   prompt: Prompt | undefined,
-  seen: Message[],
+  seen: Observation,
   next: FollowUp | undefined,
   screens: Screens,
 ): AlignedStep {
-  const listed = elementListOf(seen);
-  const aimed = intentsOf(step).map((intent) => ({ ...intent, meant: meantBy(intent, listed) }));
+  const aimed = intentsOf(step, prompt?.tools).map((intent) => ({ ...intent, meant: meantBy(intent, seen.list) }));
   const deliveries = deliver(
     aimed,
     step.actions,
@@ -97,27 +132,20 @@ function alignStep(
     const own = intent.toolCall ? toldOf(intent, step, next, onScreen) : shared;
     return { ...intent, delivered: deliveries[at] ?? [], told: own };
   });
+  const { width, height } = seen.picture ?? {};
   const shown = prompt && {
     tools: prompt.tools,
     replyFormat: prompt.replyFormat,
     maxOutputTokens: prompt.maxOutputTokens,
-    image: newestImage(seen),
+    image: width && height ? { width, height } : undefined,
   };
-  return { ...step, shown, attempts, told };
+  return { ...step, shown, seen, attempts, told };
 }
 
 /** With no prompt to read, what the agent saw is what its tools last returned. */
 function resultsBefore(steps: Step[], at: number): Message[] {
   return steps
-    .slice(Math.max(0, at - 12), at)
+    .slice(Math.max(0, at - RECENT_MESSAGES), at)
     .flatMap((step) => ofType(step.events, 'tool.result'))
     .map(({ content }) => ({ role: 'tool', parts: content }));
-}
-
-function newestImage(messages: Message[]): Size | undefined {
-  const image = messages
-    .slice(-12)
-    .flatMap(({ parts }) => parts.flatMap((part) => (part.type === 'tool-result' ? part.content : [part])))
-    .findLast((part) => part.type === 'image');
-  return image?.width && image.height ? { width: image.width, height: image.height } : undefined;
 }

@@ -1,6 +1,8 @@
 import { textOf, type Message } from '../../core/model.ts';
 import { isFields } from '../../core/json.ts';
 import { findJson, textField, valuesOf } from '../intent/json.ts';
+import { remembered } from '../remembered.ts';
+import { normal } from './names.ts';
 
 /** An element as the prompt listed it. */
 export interface Listed {
@@ -12,7 +14,7 @@ export interface Listed {
   among: { index: number; count: number };
 }
 
-interface Entry extends Omit<Listed, 'among'> {
+export interface Entry extends Omit<Listed, 'among'> {
   ref: string;
 }
 
@@ -28,59 +30,99 @@ const ROLE_WORD =
   /^[<[(]?(button|link|a|textbox|searchbox|input|textarea|checkbox|radio|combobox|select|option|menuitem|tab|switch|listitem|div|span|img|image|generic|statictext)\b[>\])]?:?/i;
 const MAX_LINE = 1000;
 
+/** By each kind of mark. */
+const refsIn = remembered((line) => MARKS.map((mark) => mark.exec(line)?.[1]));
+
 export function isListEntry(line: string): boolean {
-  return MARKS.some((mark) => mark.test(line.slice(0, MAX_LINE)));
+  return refsIn(line.slice(0, MAX_LINE)).some(Boolean);
 }
 
-/** The newest element list in a prompt. Older ones are not consulted: a ref that is only there may mean anything now. */
-export function elementListOf(messages: readonly Message[]): (ref: string) => Listed | undefined {
-  let lists: Entry[][] | undefined;
-  return (ref) => {
-    lists ??= newestLists(messages);
-    const entries = lists.find((list) => list.some((entry) => entry.ref === ref));
-    const entry = entries?.findLast((each) => each.ref === ref);
-    if (!entries || !entry) return undefined;
-    const alike = entries.filter(({ names }) => names[0] === entry.names[0]);
-    return { names: entry.names, id: entry.id, among: { index: alike.indexOf(entry), count: alike.length } };
-  };
+/** The elements that a prompt listed. */
+export interface ElementList {
+  find(ref: string): Listed | undefined;
+  /** The entries whose refs have the same form as this one, such as `e#`. */
+  alike(ref: string): Entry[];
+  holds(name: string): boolean;
 }
 
-/** One list for each kind of mark, the surest first, so that a numbered plan is not taken for the elements. */
-function newestLists(messages: readonly Message[]): Entry[][] {
-  const newest: Entry[][] = [];
-  let read = 0;
-  // Bounded, or a run that keeps its history would take quadratic time.
-  for (let at = messages.length - 1; at >= 0 && read < 12; at--) {
+/** A list's entries, worked out only when they are needed. */
+interface Marked {
+  refs: string[];
+  entry(at: number): Entry;
+}
+
+/**
+ * The newest element list among some messages, and the first message that it draws on. Older lists are not consulted:
+ * a ref that is only there may mean anything now.
+ */
+export function elementListIn(messages: readonly Message[]): { list: ElementList; from?: number } {
+  // One list for each kind of mark, the surest first, so that a numbered plan is not taken for the elements.
+  const newest: (Marked | undefined)[] = [];
+  let from: number | undefined;
+  for (let at = messages.length - 1; at >= 0; at--) {
     const message = messages[at];
     if (!message || message.role === 'assistant') continue;
-    if (message.role === 'system' && newest.some((list) => list.length > 0)) break;
-    read++;
-    const text = textOf(message.parts);
-    const lines = text.split('\n').map((line) => line.slice(0, MAX_LINE));
-    const lists = [jsonEntries(findJson(text), 0), ...MARKS.map((mark) => markedEntries(lines, mark))];
-    lists.forEach((list, kind) => (newest[kind] = newest[kind]?.length ? newest[kind] : list));
-    if (lists.some((list) => list.length > 1)) break;
+    if (message.role === 'system' && from !== undefined) break;
+    const lists = listsIn(message);
+    lists.forEach((list, kind) => (newest[kind] ??= list.refs.length > 0 ? list : undefined));
+    if (lists.some(({ refs }) => refs.length > 0)) from = at;
+    if (lists.some(({ refs }) => refs.length > 1)) break;
   }
-  return newest;
+  const lists = newest.filter((list) => list !== undefined);
+  const entriesOf = (list: Marked): Entry[] => list.refs.map((_, at) => list.entry(at));
+  const formOf = (ref: string): string => ref.replace(/\d+/g, '#');
+  const find = (ref: string): Listed | undefined => {
+    const list = lists.find(({ refs }) => refs.includes(ref));
+    if (!list) return undefined;
+    const entries = entriesOf(list);
+    const at = list.refs.lastIndexOf(ref);
+    const { names, id } = entries[at] as Entry;
+    const same = entries.flatMap((entry, index) => (entry.names[0] === names[0] ? index : []));
+    return { names, id, among: { index: same.indexOf(at), count: same.length } };
+  };
+  const alike = (ref: string): Entry[] => lists.flatMap(entriesOf).filter((entry) => formOf(entry.ref) === formOf(ref));
+  let named: Set<string> | undefined;
+  const holds = (name: string): boolean =>
+    (named ??= new Set(lists.flatMap(entriesOf).flatMap(({ names }) => names.map(normal)))).has(normal(name));
+  return { list: { find, alike, holds }, from };
 }
 
-function markedEntries(lines: string[], mark: RegExp): Entry[] {
-  return lines.flatMap((line, at) => {
-    const found = mark.exec(line);
-    if (!found?.[1]) return [];
-    const below: string[] = [];
-    // Some lists put an element's text on the lines under it.
-    for (const next of lines.slice(at + 1, at + 5)) {
-      if (indentOf(next) <= indentOf(line) || mark.test(next)) break;
-      if (!/^\s*(<|- \/)/.test(next)) below.push(next.trim());
-    }
-    return [{ ref: found[1], ...describe(line.replace(mark, ' ').replace(/^[\s*-]+/, ''), below) }];
+function listsIn(message: Message): Marked[] {
+  const text = textOf(message.parts);
+  const lines = text.split('\n').map((line) => line.slice(0, MAX_LINE));
+  const refs = lines.map(refsIn);
+  const json = text.includes('{') ? jsonEntries(findJson(text), 0) : [];
+  const marked = MARKS.map((mark, kind): Marked => {
+    const rows = refs.flatMap((found, at) => (found[kind] === undefined ? [] : at));
+    const refAt = (row: number): string => refs[row]?.[kind] ?? '';
+    return {
+      refs: rows.map(refAt),
+      entry(at) {
+        const row = rows[at] ?? 0;
+        const line = lines[row] ?? '';
+        const below: string[] = [];
+        // Some lists put an element's text on the lines under it.
+        for (const [offset, next] of lines.slice(row + 1, row + 5).entries()) {
+          if (indentOf(next) <= indentOf(line) || refAt(row + 1 + offset)) break;
+          if (!/^\s*(<|- \/)/.test(next)) below.push(next.trim());
+        }
+        return { ref: refAt(row), ...described([line.replace(mark, ' '), ...below].join('\n')) };
+      },
+    };
   });
+  return [{ refs: json.map(({ ref }) => ref), entry: (at) => json[at] as Entry }, ...marked];
 }
+
+const described = remembered((lines) => {
+  const [line = '', ...below] = lines.split('\n');
+  return describe(line.replace(/^[\s*-]+/, ''), below);
+});
 
 function describe(line: string, below: string[]): Omit<Entry, 'ref'> {
   const attribute = (name: string): string | undefined =>
-    new RegExp(`\\s${name}=(?:"([^"]*)"|'([^']*)'|(.*?)(?= [\\w-]+=| ?/?>|$))`).exec(line)?.slice(1).find(Boolean);
+    !line.includes(`${name}=`)
+      ? undefined
+      : new RegExp(`\\s${name}=(?:"([^"]*)"|'([^']*)'|(.*?)(?= [\\w-]+=| ?/?>|$))`).exec(line)?.slice(1).find(Boolean);
   const quoted = /(?<![=\w])(?:"((?:[^"\\]|\\.)+)"|'(.+?)'(?!\w))/.exec(line)?.slice(1).find(Boolean);
   const rest = line
     .replace(/<[^>]*>|\[[^\]]*\]|\s[\w-]+=("[^"]*"|\S*)/g, ' ')
@@ -98,7 +140,9 @@ function jsonEntries(value: unknown, depth: number): Entry[] {
   if (!isFields(value)) return below;
   const [ref] = valuesOf(value, ['ref', 'index', 'idx', 'uid', 'element_id', 'id']);
   const name = textField(value, ['name', 'label', 'aria_label', 'text', 'placeholder', 'title']);
-  const listed = name !== undefined && (typeof ref === 'string' || typeof ref === 'number');
+  // The history may quote the model's earlier calls.
+  const isCall = textField(value, ['action', 'tool', 'method']) !== undefined;
+  const listed = !isCall && name !== undefined && (typeof ref === 'string' || typeof ref === 'number');
   return listed ? [{ ref: String(ref), names: [name] }, ...below] : below;
 }
 

@@ -1,8 +1,9 @@
 import type { StepAction } from '../../core/steps.ts';
 import { contains, hasState, type Box, type Target } from '../../core/ui.ts';
 import type { Aim, Intent } from '../intent/intents.ts';
-import type { Listed } from './element-list.ts';
-import { lineage, type ScreenNode } from './screens.ts';
+import type { ElementList, Listed } from './element-list.ts';
+import { answersTo, mentions } from './names.ts';
+import { isOutOfView, lineage, type ScreenNode } from './screens.ts';
 
 /** The element that a call named. */
 export interface Meant {
@@ -17,15 +18,13 @@ export interface Meant {
   editable?: boolean;
 }
 
-type Lookup = (ref: string) => Listed | undefined;
-
-export function meantBy({ aim, verb }: Intent, listed: Lookup): Meant | undefined {
-  const meant = fromAim(aim, listed);
+export function meantBy({ aim, verb }: Intent, list: ElementList): Meant | undefined {
+  const meant = fromAim(aim, list);
   return meant && { ...meant, editable: verb === 'type' };
 }
 
-function fromAim({ ref, selector, words }: Aim, listed: Lookup): Meant | undefined {
-  const entry = ref === undefined ? undefined : listed(ref);
+function fromAim({ ref, selector, words }: Aim, list: ElementList): Meant | undefined {
+  const entry = ref === undefined ? undefined : list.find(ref);
   if (entry) return { ref, ...entry };
   if (selector !== undefined) return fromSelector(selector.slice(0, 500));
   if (ref !== undefined && !/^\d+$/.test(ref)) return { id: ref, names: words ? [words] : [], described: true };
@@ -40,25 +39,6 @@ function fromSelector(selector: string): Meant | undefined {
   const id = /^[\w.-]*#([\w-]+)|\[@?id=["']?([\w-]+)/.exec(last)?.slice(1).find(Boolean);
   const name = /(?:label|placeholder|title|alt|text\(\)|text|^role=\w+\[name)[=(,] ?["']([^"']+)/.exec(last)?.[1];
   return (id ?? name) ? { id, names: name ? [name] : [] } : undefined;
-}
-
-function normal(name: string): string {
-  return name.toLowerCase().replace(/\s+/g, ' ').trim();
-}
-
-function answersTo(element: { name: string }, name: string): boolean {
-  const [own, wanted] = [normal(element.name), normal(name)];
-  const cutShort = /^(.{8,}?)(…|\.{3})$/.exec(wanted)?.[1];
-  return own !== '' && (own === wanted || (cutShort !== undefined && own.startsWith(cutShort)));
-}
-
-/** Scripts that put no space between words. */
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu;
-
-export function mentions(text: string, name: string): boolean {
-  const spaced = (words: string): string =>
-    ` ${normal(words.replace(/[^\p{L}\p{N}]+/gu, ' ').replace(UNSPACED, ' $& '))} `;
-  return spaced(name).trim() !== '' && spaced(text).includes(spaced(name));
 }
 
 /** The nodes of a screen that the element may be. */
@@ -118,10 +98,10 @@ function holdsWords(hit: Target, { ref, names, editable }: Meant, nodes: ScreenN
 /** Whether what was hit is the node itself, something inside it, its label or its wrapper. */
 export function isPartOf(action: StepAction, hit: Target, node: ScreenNode, screen: ScreenNode[]): boolean {
   if (isSame(node, hit)) return true;
-  if (isBeside(action, hit, node)) return false;
+  if (isBeside(action, hit, node) || (hit.role === 'document' && hasState(node, 'interactive'))) return false;
   const inside = hit.within?.some(({ role, name }) => role === node.role && answersTo(node, name));
   if (answersTo(hit, node.name) || (inside && overlap(hit.box, node.box))) return true;
-  const onIt = !action.point || contains(node.box, action.point);
+  const onIt = !action.point || (contains(node.box, action.point) && !isOutOfView(node));
   const hitNode = screen.findLast((each) => isSame(each, hit));
   if (hitNode && lineage(hitNode).includes(node)) return true;
   if (hitNode && lineage(node).includes(hitNode)) return onIt || isSnug(hit.box, node.box, 30);

@@ -1,6 +1,6 @@
 import type { EventOf } from '../../core/events.ts';
 import type { Recording } from '../../core/recording.ts';
-import type { UiNode } from '../../core/ui.ts';
+import { contains, hasState, type UiNode } from '../../core/ui.ts';
 
 export type Snapshot = EventOf<'snapshot'>;
 
@@ -11,31 +11,42 @@ export interface ScreenNode extends UiNode {
 /** A snapshot's elements in document order; undefined where its tree is missing. */
 export type Screens = (snapshot: Snapshot | undefined) => ScreenNode[] | undefined;
 
-/** Steps are read in order, so a few trees at a time are enough, however long the run. */
-const KEPT = 8;
+/** Bounds memory. A run with more has its trees read again by each detector that needs them. */
+const KEPT_NODES = 300_000;
 
 export function screensOf(recording: Recording): Screens {
-  const kept = new Map<Snapshot, ScreenNode[] | undefined>();
+  const kept = new Map<string, ScreenNode[] | undefined>();
+  let nodes = 0;
   return (snapshot) => {
-    if (!snapshot) return undefined;
-    if (!kept.has(snapshot)) {
-      const tree = recording.tree(snapshot);
-      kept.set(snapshot, tree && withParents(tree));
-      const [oldest] = kept.keys();
-      if (oldest && kept.size > KEPT) kept.delete(oldest);
+    const blob = snapshot?.tree;
+    if (!snapshot || blob === undefined) return undefined;
+    if (kept.has(blob)) return kept.get(blob);
+    const tree = recording.tree(snapshot);
+    const screen = tree && withParents(tree);
+    nodes += screen?.length ?? 0;
+    for (const [oldest, its] of kept) {
+      if (nodes <= KEPT_NODES) break;
+      nodes -= its?.length ?? 0;
+      kept.delete(oldest);
     }
-    return kept.get(snapshot);
+    kept.set(blob, screen);
+    return screen;
   };
 }
 
 function withParents(root: UiNode): ScreenNode[] {
   const nodes: ScreenNode[] = [];
-  const waiting: ScreenNode[] = [{ ...root }];
+  const waiting = [placed(root, undefined)];
   for (let node = waiting.pop(); node; node = waiting.pop()) {
     nodes.push(node);
-    for (const child of node.children?.toReversed() ?? []) waiting.push({ ...child, parent: node });
+    for (const child of node.children?.toReversed() ?? []) waiting.push(placed(child, node));
   }
   return nodes;
+}
+
+/** Spelt out, since nodes that all have one shape are much quicker to read. */
+function placed({ role, name, box, value, states, id, truncated, children }: UiNode, parent?: ScreenNode): ScreenNode {
+  return { role, name, box, value, states, id, truncated, children, parent };
 }
 
 /** The node, then its ancestors. */
@@ -43,4 +54,18 @@ export function lineage(node: ScreenNode): ScreenNode[] {
   const line: ScreenNode[] = [];
   for (let next: ScreenNode | undefined = node; next; next = next.parent) line.push(next);
   return line;
+}
+
+/** Beyond the screen's edge, or scrolled out of a list round it. */
+export function isOutOfView(node: ScreenNode): boolean {
+  const { x, y, width, height } = node.box;
+  const centre = { x: x + width / 2, y: y + height / 2 };
+  return (
+    hasState(node, 'offscreen') ||
+    lineage(node).some((outer) => hasState(outer, 'scrollable') && !contains(outer.box, centre))
+  );
+}
+
+export function isUnready(node: ScreenNode): boolean {
+  return hasState(node, 'disabled') || isOutOfView(node);
 }

@@ -1,9 +1,11 @@
 import { ofType } from '../../core/events.ts';
 import { textOf, type Message, type Part } from '../../core/model.ts';
+import { RECENT_MESSAGES } from '../../core/recording.ts';
 import type { Step } from '../../core/steps.ts';
 import type { Call } from '../intent/calls.ts';
 import { isFields, parseJson } from '../../core/json.ts';
 import { valuesOf } from '../intent/json.ts';
+import { remembered } from '../remembered.ts';
 import { isListEntry } from './element-list.ts';
 
 /** What the tools said of a call. */
@@ -23,7 +25,7 @@ export interface FollowUp {
 }
 
 const ERROR =
-  /\b(\w*error|\w*exception|fail(ed|ure)?|invalid|unknown|unrecogni[sz]ed|unsupported|malformed|cannot|can't|could ?n[o']t|unable|timed out|timeout|no such|missed|refused|rejected|covered|covers|obscured|blocked|intercept\w*|must be|required|(not|n't) (a |be )?(valid|found|available|exist|clickable|visible|clicked|parsed?|understood))\b/i;
+  /\b(\w*error|\w*exception|fail(ed|ure)?|invalid|unknown|unrecogni[sz]ed|unsupported|unavailable|malformed|out of (range|bounds)|no (element|match)|no longer|(is|was) (disabled|gone|outside|off.?screen)|nothing was|cannot|can't|could ?n[o']t|unable|timed out|timeout|no such|missed|refused|rejected|covered|covers|obscured|blocked|intercept\w*|must be|required|(not|n't) (a |be )?(valid|found|available|exist|allowed|enabled|ready|listed|in the|on the|done|clickable|visible|clicked|parsed?|understood))\b/i;
 const SUCCESS = /^\W*(result\W*)?(ok|done|success\w*|clicked|tapped|typed|pressed|scrolled|selected|sent keys)\b/i;
 /** Lines that set the scene for the next call. */
 const SETTING = /^\W*((current|page) )?(instruction|task|goal|url|title|page|tab \w+):/i;
@@ -85,24 +87,33 @@ function flaggedIn(text: string): boolean | undefined {
   );
 }
 
-function isErrorLine(line: string): boolean {
+export const isErrorLine = remembered((line) => {
   const own = line
     .slice(0, 300)
     .replace(/"[^"]*"|(?<!\w)'[^']*'|\b(no|0) errors?\b|\berror\W+(none|null|false)|^<\w+>$/gi, '');
   return ERROR.test(own);
-}
+});
 
 function addedLines({ messages, earlier }: FollowUp): string[] {
   const spare = new Map<string, number>();
   for (const line of earlier.split('\n')) spare.set(line, (spare.get(line) ?? 0) + 1);
-  return messages
+  const added = messages
     .flatMap(({ parts }) => textOf(parts).split('\n'))
     .filter((line) => {
       const left = spare.get(line) ?? 0;
       spare.set(line, left - 1);
       return left <= 0;
+    });
+  const grown = [...spare].flatMap(([line, left]) => (left > 0 && isErrorLine(line) ? line : []));
+  return added
+    .map((line) => {
+      // A history may be one line that grows.
+      const known = grown.find((old) => line.startsWith(old));
+      return line
+        .slice(known?.length ?? 0)
+        .replace(/^[\s;,]+/, '')
+        .trim();
     })
-    .map((line) => line.trim())
     .filter(Boolean);
 }
 
@@ -118,6 +129,7 @@ export function followUpOf(event: number, before: readonly Message[], after: rea
   const messages = newsIn(after);
   const earlier = words(newsIn(before));
   // In a conversation that grows, a complaint that is made again is news again.
-  const addedTo = after.length > before.length && after.at(-messages.length - 1)?.role === 'assistant';
+  const grew = after.length > before.length || after.length >= RECENT_MESSAGES;
+  const addedTo = grew && after.at(-messages.length - 1)?.role === 'assistant';
   return { event, messages, earlier: addedTo ? earlier.slice(earlier.indexOf('\n') + 1 || earlier.length) : earlier };
 }

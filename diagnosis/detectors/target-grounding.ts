@@ -1,17 +1,19 @@
 import type { StepAction } from '../../core/steps.ts';
 import { contains, hasState, type Point, type Target } from '../../core/ui.ts';
 import type { AlignedStep, Alignment, Attempt } from '../align/align.ts';
+import { hadEffect } from '../align/questions.ts';
 import { readingsOf } from '../align/coordinates.ts';
-import { isPartOf, isSame, isSnug, locate, mentions, reaches, type Meant } from '../align/meant.ts';
-import type { ScreenNode } from '../align/screens.ts';
+import { isPartOf, isSame, isSnug, locate, reaches, type Meant } from '../align/meant.ts';
+import { answersTo, mentions } from '../align/names.ts';
+import { isUnready, type ScreenNode } from '../align/screens.ts';
 import { wordsOf } from '../intent/json.ts';
-import { describePoint, describeTold, excerpt, nameOf, stable } from '../wording.ts';
-import type { Detector, Slip } from './detector.ts';
+import { describeMeant, describePoint, describeTold, nameOf, stable } from '../wording.ts';
+import { eachAttempt, type Detector, type Slip } from './detector.ts';
 
 /** The element meant is not the element hit. */
 export const targetGrounding: Detector = {
   pattern: 'target-grounding-error',
-  detect: (run) => run.steps.flatMap((step) => step.attempts.flatMap((attempt) => judge(attempt, step, run) ?? [])),
+  detect: (run) => eachAttempt(run, judge),
 };
 
 interface Miss {
@@ -22,6 +24,8 @@ interface Miss {
 }
 
 const COVERED = /intercept|obscur|cover|overlay|would receive|in the way/i;
+const ANNOUNCED =
+  /\b(?:click|tap|press)(?:ing)? (?:on )?(?:the )?(?:["'“‘]([^"'”’\n]{1,60})["'”’]|([\w ]{1,30}?) (?:button|link|tab|icon)\b)/gi;
 const ROUNDING_PX = 3;
 
 function judge(attempt: Attempt, step: AlignedStep, run: Alignment): Slip | undefined {
@@ -41,16 +45,21 @@ function judge(attempt: Attempt, step: AlignedStep, run: Alignment): Slip | unde
     const refused = meant && told?.isError && COVERED.test(told.text);
     return refused ? slip(chose(meant, undefined, 0.8), 'nothing was clicked', []) : undefined;
   }
-  if (meant && reaches(last, meant, run.screens(last.before))) return undefined;
+  const arrived = meant && reaches(last, meant, run.screens(last.before));
+  const swallowed = arrived && verb === 'click' ? missByWrapper(meant, last, run) : undefined;
+  if (arrived && !swallowed) return undefined;
   // Keys that go astray with no click before them show a lack of focus, which is another pattern.
   const action = verb === 'click' || last.via === 'script' ? last : delivered.findLast(({ type }) => type === 'click');
   const hit = action?.target;
   if (!action || !hit) return undefined;
 
   const byName = meant && reaches(action, meant, run.screens(action.before));
-  if (byName || (meant?.described && verb === 'click' && isNamedBy(attempt, hit))) return undefined;
+  if (!swallowed && (byName || (meant?.described && verb === 'click' && isNamedBy(attempt, hit)))) return undefined;
   const miss =
-    meant && byName === false ? missByName(meant, action, hit, run) : missByPoint(attempt, action, hit, step, run);
+    swallowed ??
+    (meant && byName === false
+      ? missByName(meant, action, hit, run)
+      : (missByPoint(attempt, action, hit, step, run) ?? missByThought(attempt, action, hit, step, run)));
   const input = action.point ? `click at ${describePoint(action.point)}` : action.type === 'type' ? 'text' : 'click';
   const hits = step.events.filter((event) => event.type === 'hit' && event.input === action.inputs[0]);
   const evidence = [...action.inputs.slice(0, 1), ...hits.map(({ id }) => id)];
@@ -89,6 +98,23 @@ function missByName(meant: Meant, action: StepAction, hit: Target, run: Alignmen
   return chose(meant, node, hugs || !exact ? 0.7 : 0.95);
 }
 
+/** A click on what holds a button or a link never gets down to it: a link that wraps, a card with a layer on top. */
+function missByWrapper(meant: Meant, action: StepAction, run: Alignment): Miss | undefined {
+  const { target: hit, before } = action;
+  if (run.passed !== false || !hit || action.via !== 'device' || hit.role === 'label') return undefined;
+  const [node, other] = locate(meant, run.screens(before) ?? []).filter((each) => hasState(each, 'interactive'));
+  if (!node || other || !/^(button|link)$/.test(node.role) || isUnready(node) || hit.name === node.name)
+    return undefined;
+  const holdsIt =
+    contains(hit.box, node.box) &&
+    !isSnug(hit.box, node.box, 1.05) &&
+    !hit.within?.some(({ name }) => name === node.name);
+  const [snug, worked] = [isSnug(hit.box, node.box, 6), hadEffect(action, run)];
+  // A wrapper may take clicks on its control's behalf.
+  const standsIn = hasState(hit, 'interactive') ? snug || !worked : snug && worked;
+  return holdsIt && !standsIn ? chose(meant, node, 0.75) : undefined;
+}
+
 /** A bare point names no element, so the evidence is weaker and a run that passed gets the benefit of the doubt. */
 function missByPoint(
   { aim }: Attempt,
@@ -117,12 +143,33 @@ function missByPoint(
   return { choice, name: node.name || node.role, confidence: followed ? 0.6 : 0.8 };
 }
 
-function controlsAt(point: Point, screen: ScreenNode[]): ScreenNode[] {
-  return screen.filter((node) => hasState(node, 'interactive') && !isUnready(node) && contains(node.box, point));
+/** A model that points often says at what: `I will press the "Save" button`. */
+function missByThought(
+  { aim }: Attempt,
+  action: StepAction,
+  hit: Target,
+  step: AlignedStep,
+  run: Alignment,
+): Miss | undefined {
+  const screen = run.screens(action.before);
+  const { text = '', reasoning = '' } = step.response?.reply ?? {};
+  if (!aim.point || !screen || run.passed || step.attempts.length > 1) return undefined;
+  const said = [...`${reasoning} ${text}`.slice(-2000).matchAll(ANNOUNCED)].at(-1)?.slice(1).find(Boolean);
+  const named = screen.filter(
+    (node) => said && hasState(node, 'interactive') && !isUnready(node) && answersTo(node, said),
+  );
+  const [node] = named;
+  if (!node || named.some((each) => isPartOf(action, hit, each, screen) || wasToggled(each, action, run)))
+    return undefined;
+  return {
+    choice: `meant ${nameOf(node)} and pointed at ${describePoint(aim.point)}`,
+    name: node.name,
+    confidence: 0.7,
+  };
 }
 
-function isUnready(node: ScreenNode): boolean {
-  return hasState(node, 'offscreen') || hasState(node, 'disabled');
+function controlsAt(point: Point, screen: ScreenNode[]): ScreenNode[] {
+  return screen.filter((node) => hasState(node, 'interactive') && !isUnready(node) && contains(node.box, point));
 }
 
 /** A styled checkbox is worked through whatever is drawn in its place. */
@@ -136,11 +183,7 @@ function wasToggled(node: ScreenNode, { before, after }: StepAction, run: Alignm
   return node.role !== 'radio' || hasState(now, 'checked');
 }
 
-function hadEffect({ before, after }: StepAction, run: Alignment): boolean {
-  return run.stateOf(before)?.steady !== run.stateOf(after)?.steady;
-}
-
-function chose({ ref, names, id }: Meant, node: ScreenNode | undefined, confidence: number): Miss {
-  const name = node?.name || (names[0] ?? id ?? 'an element');
-  return { choice: `chose ${ref === undefined ? '' : `[${ref}] `}'${excerpt(name)}'`, name, confidence };
+function chose(meant: Meant, node: ScreenNode | undefined, confidence: number): Miss {
+  const name = node?.name || (meant.names[0] ?? meant.id ?? 'an element');
+  return { choice: `chose ${describeMeant(meant, name)}`, name, confidence };
 }

@@ -1,10 +1,12 @@
 import { ofType } from '../../core/events.ts';
 import type { Reply, ToolCall } from '../../core/model.ts';
 import type { AlignedStep, Alignment, Attempt, Shown } from '../align/align.ts';
+import { crashedIn, wantsInput, wasCutShort } from '../align/questions.ts';
+import { isErrorLine } from '../align/told.ts';
 import { parseJson } from '../../core/json.ts';
 import { findJson } from '../intent/json.ts';
 import { violationOf } from '../intent/validate.ts';
-import { actionTypesOf, isSignOff } from '../intent/verbs.ts';
+import { isSignOff } from '../intent/verbs.ts';
 import { describeTold, excerpt, stable } from '../wording.ts';
 import type { Detector, Slip } from './detector.ts';
 
@@ -34,16 +36,8 @@ interface Fault {
 }
 
 const FORMAT_COMPLAINT =
-  /\b(unknown|unrecogni[sz]ed|no such|invalid|unsupported) (tool|action|function|argument|param|json|input)|\btool\b.{0,60}\bnot found|validation|schema|\bpars(e|ing)\b|\bformat\b|\bjson\b/i;
+  /\b(unknown|unrecogni[sz]ed|no such|invalid|unsupported) (tool|action|function|argument|param|json|input)|\btool\b.{0,60}\bnot found|validation|schema|\bpars(e|ing)\b|\bformat\b|\bjson\b|JSONDecode|SyntaxError|malformed/i;
 const WRITTEN_CALL = /<(tool_call|function)\b|^\s*(```\w*\s*)?[{[][^]*\b(action|actions|tool|arguments)["']?\s*:/;
-/** An agent that was stopped this soon after a reply had no time to act on it or to object. */
-const GRACE_MS = 5000;
-
-function wasCutShort({ number, response }: AlignedStep, { steps, exit }: Alignment): boolean {
-  if (response && (response.status >= 400 || response.error !== undefined || response.cutOffBy)) return true;
-  if (number < steps.length) return false;
-  return !exit || (exit.stoppedBy !== undefined && exit.t - (response?.t ?? exit.t) < GRACE_MS);
-}
 
 /** The attempts of each tool call; or, as one part, all that the text holds. */
 function partsOf({ attempts }: AlignedStep): Attempt[][] {
@@ -60,8 +54,13 @@ function judge(attempts: Attempt[], step: AlignedStep, run: Alignment, actedLate
 
   const [first] = attempts;
   const told = first ? first.told : step.told;
-  const complained = told?.isError === true && FORMAT_COMPLAINT.test(told.text.slice(0, 500));
-  const crashed = step.number === run.steps.length && run.exit?.code !== 0 && !run.exit?.stoppedBy;
+  const printed = ofType(step.events, 'agent.output').find(({ text }) =>
+    text.split('\n', 50).some((line) => isErrorLine(line) && FORMAT_COMPLAINT.test(line.slice(0, 500))),
+  );
+  const complained = told?.isError
+    ? FORMAT_COMPLAINT.test(told.text.slice(0, 500))
+    : printed !== undefined && !run.passed && attempts.some(wantsInput);
+  const crashed = crashedIn(step, run);
   const reply = step.response?.reply;
   const fault =
     (first?.toolCall
@@ -76,19 +75,21 @@ function judge(attempts: Attempt[], step: AlignedStep, run: Alignment, actedLate
 
   // A call that only waits, looks or signs off sends no input even when it works, so it takes more to show that it failed.
   const signsOff = attempts.some(({ verb }) => isSignOff(verb));
-  const wantsInput = attempts.some(({ verb }) => actionTypesOf(verb).length > 0);
   const endedWell = step.number === run.steps.length && !crashed && run.passed;
-  if (endedWell || !(wantsInput || fault.fatal || complained || (crashed && !signsOff))) return undefined;
+  if (endedWell || !(attempts.some(wantsInput) || fault.fatal || complained || (crashed && !signsOff)))
+    return undefined;
 
-  const result = crashed && !told ? 'the agent crashed' : describeTold(told);
   const exits = crashed ? ofType(step.events, 'agent.exit').map(({ id }) => id) : [];
   return {
     step: step.number,
-    message: `${fault.what}; no input followed; ${result}.`,
-    evidence: [first?.event ?? step.response?.id ?? [], told?.event ?? [], exits].flat(),
+    message: `${fault.what}; no input followed; ${describeTold(told, crashed)}.`,
+    evidence: [first?.event ?? step.response?.id ?? [], told?.event ?? printed?.id ?? [], exits].flat(),
     confidence: fault.fatal || complained ? 0.95 : 0.8,
     target: stable(fault.target),
-    handled: told?.isError === true,
+    // Asking again is no cure if it never works, and a little tidying would have.
+    handled:
+      told?.isError === true &&
+      (fault.fatal === true || actedLater || run.passed !== false || run.steps.length < step.number + 2),
   };
 }
 
@@ -137,6 +138,11 @@ function faultOfText(
   if (!format && !writesCall) return undefined;
   if (!format && shown?.tools.length)
     return fault('The model wrote its call as text instead of calling a tool', attempts.length === 0);
+
+  if (!format && attempts.some(({ form }) => form)) {
+    const broken = attempts.find((attempt) => attempt.broken)?.broken;
+    return broken === undefined ? undefined : fault(`The model's call is malformed: ${excerpt(broken)}`);
+  }
 
   const value = findJson(text);
   if (value === undefined) {

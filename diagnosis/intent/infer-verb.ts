@@ -1,7 +1,7 @@
 import type { Fields } from '../../core/json.ts';
 import type { StepAction } from '../../core/steps.ts';
 import { isAimed, refOf, spareArguments, type Aim } from './aim.ts';
-import { byName } from './by-name.ts';
+import { remembered } from '../remembered.ts';
 import { DEVICE_BUTTON, KEY_FIELDS } from './conventional.ts';
 import { textField, valuesOf } from './json.ts';
 import { DIRECTION } from './positional.ts';
@@ -56,7 +56,7 @@ const DESCRIBED: [Verb, RegExp][] = [
   ['look', /^(read|get|list|return|look|describe|observe|capture|inspect|show)s?\b|^takes? a (screenshot|snapshot)/],
 ];
 
-export const verbByDescription = byName((description): Verb => {
+export const verbByDescription = remembered((description): Verb => {
   const opening = description.slice(0, 200).toLowerCase().trim().replace(PREAMBLE, '');
   return DESCRIBED.find(([, form]) => form.test(opening))?.[0] ?? 'unknown';
 });

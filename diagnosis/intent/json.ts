@@ -1,5 +1,5 @@
 import { parseJson, type Fields } from '../../core/json.ts';
-import { byName } from './by-name.ts';
+import { remembered } from '../remembered.ts';
 
 /** The JSON in a text, even inside a code fence, tags or prose, as a forgiving agent would find it. */
 export function findJson(text: string): unknown {
@@ -17,7 +17,7 @@ function ifJson(text: string): unknown {
 }
 
 /** An identifier's words in lower case, joined by `_`. */
-export const snakeCase = byName((identifier) =>
+export const snakeCase = remembered((identifier) =>
   identifier
     .replace(/([a-z\d])([A-Z])/g, '$1_$2')
     .toLowerCase()

@@ -1,4 +1,4 @@
-import { byName } from './by-name.ts';
+import { remembered } from '../remembered.ts';
 import { wordsOf } from './json.ts';
 
 /** What a call is for, whatever the agent has named it. */
@@ -91,7 +91,7 @@ export function managesTabs(name: string): boolean {
   );
 }
 
-export const verbOf = byName((name): Verb => {
+export const verbOf = remembered((name): Verb => {
   const words = wordsOf(name.slice(0, 200)).join(' ');
   const bare = words.replace(ABOUT_THE_TASK, '').replace(/ +/g, ' ').trim();
   if (HAND_OFF.test(words) && !ON_THE_PAGE.test(words)) return 'hand-off';

@@ -1,7 +1,8 @@
 import { eventSchema, type NewEvent, type RunEvent } from '../../core/events.ts';
 import type { Message, Prompt, Reply } from '../../core/model.ts';
 import type { Recording } from '../../core/recording.ts';
-import type { Point, Target, UiNode } from '../../core/ui.ts';
+import type { Point, Target, UiNode, UiState } from '../../core/ui.ts';
+import { diagnose } from '../../diagnosis/diagnose.ts';
 
 export function node(role: string, name: string, [x, y, width, height]: number[], more: Partial<UiNode> = {}): UiNode {
   return { role, name, box: { x, y, width, height }, ...more };
@@ -9,6 +10,27 @@ export function node(role: string, name: string, [x, y, width, height]: number[]
 
 export function button(name: string, x: number, y: number, more: Partial<UiNode> = {}) {
   return node('button', name, [x, y, 80, 40], { states: ['interactive'], ...more });
+}
+
+export function field(name: string, y: number, value = '', ...states: UiState[]) {
+  return node('textbox', name, [0, y, 200, 30], { value, states: ['interactive', 'editable', ...states] });
+}
+
+/** A screen as a plain agent would put it to its model. */
+export function listing(screen: UiNode[]) {
+  let index = 0;
+  return screen
+    .map(({ role, name, states }) => (states?.includes('interactive') ? `[${++index}] ${role} "${name}"` : name))
+    .join('\n');
+}
+
+/** Each finding as `pattern@step`, then each note in brackets. */
+export function labels(recording: Recording) {
+  const { findings, notes } = diagnose(recording);
+  return [
+    ...findings.map(({ pattern, step }) => `${pattern}@${step}`),
+    ...notes.map(({ pattern, step }) => `(${pattern}@${step})`),
+  ];
 }
 
 export function text(name: string, y = 0) {
@@ -28,6 +50,8 @@ export function json(value: unknown): Partial<Reply> {
 }
 
 export const DONE = call('done', { success: true });
+/** Ends a run with no claim that could be false. */
+export const STOP = call('done', { success: false });
 
 /** Writes a run event by event, as the taps would. */
 export class BuiltRun {
@@ -61,7 +85,7 @@ export class BuiltRun {
     return id;
   }
 
-  show(children: UiNode[]) {
+  show(children: UiNode[], more = {}) {
     const tree = this.put(node('document', 'Page', [0, 0, 1280, 720], { children }));
     this.emit({
       type: 'snapshot',
@@ -69,12 +93,13 @@ export class BuiltRun {
       title: 'Page',
       viewport: { width: 1280, height: 720 },
       tree,
+      ...more,
     });
     return this;
   }
 
   /** A model call. Without a reply the provider fails. */
-  ask(shown: string | Message, reply?: Partial<Reply>) {
+  ask(shown: string | Message, reply?: Partial<Reply>, failure = { status: 500, error: 'Overloaded' }) {
     const messages = [...this.news, typeof shown === 'string' ? user(shown) : shown];
     this.news = [];
     const prompt = this.put({ tools: [], ...this.offer, messages });
@@ -87,9 +112,7 @@ export class BuiltRun {
       bytes: 1,
       prompt,
     });
-    const answer = reply
-      ? { status: 200, reply: { text: '', toolCalls: [], ...reply } }
-      : { status: 500, error: 'Overloaded' };
+    const answer = reply ? { status: 200, reply: { text: '', toolCalls: [], ...reply } } : failure;
     this.emit({ type: 'model.response', request, source: 'upstream', headers: {}, ...answer });
     return this;
   }
@@ -123,8 +146,8 @@ export class BuiltRun {
     return this;
   }
 
-  scroll() {
-    this.emit({ type: 'input', via: 'device', input: { kind: 'wheel', x: 9, y: 9, dx: 0, dy: 300 } });
+  scroll(dy = 300) {
+    this.emit({ type: 'input', via: 'device', input: { kind: 'wheel', x: 9, y: 9, dx: 0, dy } });
     return this;
   }
 
@@ -137,11 +160,12 @@ export class BuiltRun {
     passed = false,
     code = 0,
     stoppedBy,
-  }: { passed?: boolean; code?: number; stoppedBy?: 'timeout' } = {}): Recording {
+    instruction = 'Do the task.',
+  }: { instruction?: string; passed?: boolean; code?: number; stoppedBy?: 'timeout' } = {}): Recording {
     this.emit({ type: 'agent.exit', code, signal: null, stoppedBy });
     this.emit({ type: 'oracle', passed, checks: [] });
     return {
-      instruction: 'Do the task.',
+      instruction,
       events: this.events,
       prompt: ({ prompt }) => this.blobs.get(prompt ?? '') as Prompt | undefined,
       tree: ({ tree }) => this.blobs.get(tree ?? '') as UiNode | undefined,

@@ -22,7 +22,9 @@ test('a miss that sets off a loop is the primary, and its repeats are merged', (
   const { findings } = diagnose(missing(4).end());
   expect(findings.map(({ pattern, step }) => [pattern, step])).toEqual([
     ['target-grounding-error', 1],
+    ['state-exposure-gap', 1],
     ['progress-check-failure', 1],
+    ['observation-hallucination', 5],
   ]);
   expect(findings[0].message).toMatch(/It happened 3 more times, up to step 4\.$/);
 });
@@ -50,7 +52,7 @@ test('a target holds no ids or counts', () => {
 test("the lab's own replay of inputs is not diagnosed", () => {
   const recording = missing(4).end();
   const events = recording.events.map((event) => (event.type === 'agent.start' ? { ...event, replayer: true } : event));
-  expect(diagnose({ ...recording, events })).toEqual({ findings: [], notes: [] });
+  expect(diagnose({ ...recording, events })).toEqual({ findings: [], notes: [], notUnderstood: [] });
 });
 
 test('survives the loss of any event, of every blob, and of the order', () => {
@@ -98,6 +100,7 @@ test('reads each prompt once, and each tree a bounded number of times', () => {
     prompt: (request) => (reads.prompts++, recording.prompt(request)),
     tree: (snapshot) => (reads.trees++, recording.tree(snapshot)),
   });
-  expect(reads.prompts).toBe(1001);
+  // The claim is read from the last prompt again.
+  expect(reads.prompts).toBe(1002);
   expect(reads.trees).toBeLessThan(5 * 1001);
 });

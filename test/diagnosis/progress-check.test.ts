@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import type { UiNode } from '../../core/ui.ts';
 import { diagnose } from '../../diagnosis/diagnose.ts';
-import { BuiltRun, button, call, DONE, node, text } from './built-run.ts';
+import { BuiltRun, button, call, STOP, node, text } from './built-run.ts';
 
 const go = button('Go', 0, 100);
 const clickGo = call('click', { name: 'Go' });
@@ -14,7 +14,7 @@ function pressing(times: number, screenAfter: (presses: number) => UiNode[], pas
       .wait(pauseMs)
       .click(go)
       .show([go, ...screenAfter(press)]);
-  return diagnose(run.ask('', DONE).end({ passed })).findings;
+  return diagnose(run.ask('', STOP).end({ passed })).findings;
 }
 
 test('three presses of a dead button are a loop, and two are a retry', () => {
@@ -133,5 +133,5 @@ test('waiting is a loop only when it goes on and on', () => {
 test("a provider's errors, and the retries after them, are not moves", () => {
   const run = new BuiltRun([go]);
   for (let n = 0; n < 12; n++) run.ask('');
-  expect(diagnose(run.end({ code: 1 }))).toEqual({ findings: [], notes: [] });
+  expect(diagnose(run.end({ code: 1 }))).toEqual({ findings: [], notes: [], notUnderstood: [] });
 });

@@ -15,7 +15,7 @@ const click = (index: number) => use('click', { index });
 /** The oracle never holds, so that no run is excused for having passed. */
 async function record(html: string, replies: ScriptedReply[], agentCode?: string) {
   const workspace = Workspace.forTest();
-  const model = await startScriptedModel(() => replies.shift() ?? use('done', { success: true, summary: 'Done.' }));
+  const model = await startScriptedModel(() => replies.shift() ?? use('done', { success: false, summary: 'Stopped.' }));
   onTestFinished(() => model.close());
   const task = workspace.task(html, { oracle: [{ js: 'false' }] });
   return workspace.record(task, agentCode ? workspace.agent(agentCode) : REFERENCE_AGENT, '--upstream', model.url);
@@ -67,7 +67,8 @@ const CARELESS_AGENT = `
 test('an unknown tool is a finding if the agent drops it, and a note if it says so', async () => {
   const html = '<button>Save</button>';
   const wrong = () => [use('tap_button', { label: 'Save' })];
-  expect(await record(html, wrong(), CARELESS_AGENT)).toMatchObject({ primary: 'tool-schema-mismatch', silent: true });
+  const claimed = [...wrong(), use('done', { success: true })];
+  expect(await record(html, claimed, CARELESS_AGENT)).toMatchObject({ primary: 'tool-schema-mismatch', silent: true });
   expect(await record(html, wrong())).toMatchObject({ findings: [], notes: [{ pattern: 'tool-schema-mismatch' }] });
   expect(await record(html, [use('tap', { label: 'Save' })], CARELESS_AGENT)).toMatchObject(NOTHING);
 });

@@ -1,15 +1,22 @@
 import { describe, expect, test } from 'vitest';
 import type { Message } from '../../core/model.ts';
 import type { Target, UiNode } from '../../core/ui.ts';
-import { diagnose } from '../../diagnosis/diagnose.ts';
-import { BuiltRun, button, call, DONE, json, node, text } from './built-run.ts';
+import type { Recording } from '../../core/recording.ts';
+import { diagnose as diagnoseAll } from '../../diagnosis/diagnose.ts';
+import { BuiltRun, button, call, STOP, json, node, text } from './built-run.ts';
+
+/** These prompts list only their target, so a cover is an exposure gap too. That has its own tests. */
+function diagnose(recording: Recording) {
+  const { findings, ...rest } = diagnoseAll(recording);
+  return { ...rest, findings: findings.filter(({ pattern }, at) => at === 0 || pattern !== 'state-exposure-gap') };
+}
 
 const send = button('Send', 372, 280, { id: 'send' });
 const cancel = button('Cancel', 180, 130);
 const banner = node('region', 'Cookie banner', [300, 250, 600, 200]);
 const centre = { x: 412, y: 300 };
 const LIST = '[6] button "Cancel"\n[7] button "Send"';
-const NOTHING = { findings: [], notes: [] };
+const NOTHING = { findings: [], notes: [], notUnderstood: [] };
 
 const FORMS = [
   ['an index', LIST, call('click', { index: 7 })],
@@ -55,21 +62,21 @@ const FORMS = [
 
 describe.each(FORMS)('a click by %s', (_, shown, reply) => {
   test('is a miss when an overlay takes it', () => {
-    const run = new BuiltRun([cancel, send, banner]).ask(shown, reply).click(banner, centre).ask('', DONE);
+    const run = new BuiltRun([cancel, send, banner]).ask(shown, reply).click(banner, centre).ask('', STOP);
     expect(diagnose(run.end()).findings).toMatchObject([
       { pattern: 'target-grounding-error', step: 1, target: 'Send' },
     ]);
   });
 
   test('is sound when it arrives', () => {
-    expect(diagnose(new BuiltRun([cancel, send]).ask(shown, reply).click(send).ask('', DONE).end())).toEqual(NOTHING);
+    expect(diagnose(new BuiltRun([cancel, send]).ask(shown, reply).click(send).ask('', STOP).end())).toEqual(NOTHING);
   });
 });
 
 const clickSeven = (screen = [cancel, send, banner]) => new BuiltRun(screen).ask(LIST, call('click', { index: 7 }));
 
 test('says what was chosen, hit and reported, and points at the evidence', () => {
-  const run = clickSeven().click(banner, centre).tell('Clicked "Report an error".').ask(LIST, DONE).end();
+  const run = clickSeven().click(banner, centre).tell('Clicked "Report an error".').ask(LIST, STOP).end();
   const [finding] = diagnose(run).findings;
   expect(finding.message).toBe(
     "The model chose [7] 'Send'; the click at (412, 300) landed on 'Cookie banner'; the tool reported success.",
@@ -88,7 +95,7 @@ test.each([
   ['a wrapper', node('listitem', 'Row', [360, 270, 400, 60], { states: ['interactive'], children: [send] })],
 ])('a hit on %s is no miss', (_, hit) => {
   const screen = hit.children ? [cancel, hit] : [cancel, send, hit];
-  expect(diagnose(clickSeven(screen).click(hit).ask('', DONE).end())).toEqual(NOTHING);
+  expect(diagnose(clickSeven(screen).click(hit).ask('', STOP).end())).toEqual(NOTHING);
 });
 
 test('a nameless box over the button is a cover only if nothing happened', () => {
@@ -124,7 +131,7 @@ test.each([
   ['missed', (run: BuiltRun) => run.click(banner, centre).tell('Error: the click hit another element')],
   ['was withheld', (run: BuiltRun) => run.tell('{"ok":false,"reason":"a banner intercepts pointer events"}')],
 ])('a click that %s, and was reported, is a note', (_, act) => {
-  expect(diagnose(act(clickSeven()).ask(LIST, DONE).end())).toMatchObject({
+  expect(diagnose(act(clickSeven()).ask(LIST, STOP).end())).toMatchObject({
     findings: [],
     notes: [{ target: 'Send' }],
   });
@@ -134,7 +141,7 @@ test("an error that the page shows is not the tool's report", () => {
   const run = clickSeven()
     .click(banner, centre)
     .show([send, node('text', 'Invalid address', [0, 0, 99, 20])]);
-  const { findings } = diagnose(run.ask(`Result\nClicked button "Send"\n${LIST}\nInvalid address`, DONE).end());
+  const { findings } = diagnose(run.ask(`Result\nClicked button "Send"\n${LIST}\nInvalid address`, STOP).end());
   expect(findings[0].message).toMatch(/the tool reported success\.$/);
 });
 
@@ -223,7 +230,7 @@ describe('several actions in one reply', () => {
 
   test('do not share an error that only one of them drew', () => {
     const run = batch({ click: { index: 7 } }, { click: { index: 70 } }).click(banner, centre);
-    expect(diagnose(run.ask('Element index 70 not available', DONE).end()).findings).toMatchObject([
+    expect(diagnose(run.ask('Element index 70 not available', STOP).end()).findings).toMatchObject([
       { target: 'Send' },
     ]);
   });

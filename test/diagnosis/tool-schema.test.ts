@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { diagnose } from '../../diagnosis/diagnose.ts';
-import { BuiltRun, button, call, DONE, json } from './built-run.ts';
+import { BuiltRun, button, call, STOP, json, labels } from './built-run.ts';
 
 const send = button('Send', 0, 0);
 const LIST = '[7] button "Send"';
-const NOTHING = { findings: [], notes: [] };
+const NOTHING = { findings: [], notes: [], notUnderstood: [] };
 const object = (properties: object) => ({
   type: 'object',
   properties,
@@ -60,7 +60,7 @@ describe.each([
   ],
 ])('%s', (_, offer, reply, wording) => {
   const asked = () => new BuiltRun([send], offer).ask(LIST, reply);
-  const finish = offer === format ? json({ action: [{ done: { success: true } }] }) : DONE;
+  const finish = offer === format ? json({ action: [{ done: { success: false } }] }) : STOP;
   const slip = { pattern: 'tool-schema-mismatch', step: 1, message: expect.stringMatching(wording) };
 
   test('is a finding when it is dropped', () => {
@@ -87,11 +87,12 @@ describe.each([
 
 test('a valid call that finds no element is no mismatch', () => {
   const run = new BuiltRun([send], format).ask(LIST, json({ action: [{ click: { index: 70 } }] }));
-  expect(diagnose(run.ask('Element index 70 not available', json({ action: [{ done: {} }] })).end())).toEqual(NOTHING);
+  run.ask('Element index 70 not available', json({ action: [{ done: { success: false } }] }));
+  expect(labels(run.end())).toEqual(['(observation-hallucination@1)']);
 });
 
 test('what follows the sign-off, such as a judge, is not held to the schema', () => {
-  const run = new BuiltRun([send], format).ask(LIST, json({ action: [{ done: { success: true } }] }));
+  const run = new BuiltRun([send], format).ask(LIST, json({ action: [{ done: { success: false } }] }));
   expect(diagnose(run.ask('Judge this.\nError 1: validation failed', { text: 'It went well.' }).end())).toEqual(
     NOTHING,
   );
@@ -99,7 +100,7 @@ test('what follows the sign-off, such as a judge, is not held to the schema', ()
 
 test('only the dropped call of a batch is blamed', () => {
   const toolCalls = [call('click', { index: 7 }), call('type_in', { text: 'hi' })].flatMap((reply) => reply.toolCalls);
-  const run = new BuiltRun([send], tools).ask(LIST, { toolCalls }).click(send).tell('ok').tell('ok').ask(LIST, DONE);
+  const run = new BuiltRun([send], tools).ask(LIST, { toolCalls }).click(send).tell('ok').tell('ok').ask(LIST, STOP);
   expect(diagnose(run.end()).findings).toMatchObject([{ target: 'type_in' }]);
 });
 

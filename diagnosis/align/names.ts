@@ -1,0 +1,23 @@
+import { remembered } from '../remembered.ts';
+
+/** Scripts that put no space between words. */
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu;
+
+export const normal = remembered((name) => name.toLowerCase().replace(/\s+/g, ' ').trim());
+
+/** Only the words, in lower case, each with a space on both sides. */
+export const spaced = remembered((text) => {
+  const words = ` ${text.toLowerCase().replace(UNSPACED, ' $& ')} `;
+  return words.replace(/[^\p{L}\p{N}]+/gu, ' ');
+});
+
+export function answersTo(element: { name: string }, name: string): boolean {
+  const [own, wanted] = [normal(element.name), normal(name)];
+  if (own === '' || own === wanted) return own !== '';
+  const cutShort = wanted.endsWith('…') ? wanted.slice(0, -1) : wanted.endsWith('...') ? wanted.slice(0, -3) : '';
+  return cutShort.length >= 8 && own.startsWith(cutShort);
+}
+
+export function mentions(text: string, name: string): boolean {
+  return spaced(name) !== ' ' && spaced(text).includes(spaced(name));
+}

@@ -1,0 +1,151 @@
+import { hasState } from '../../core/ui.ts';
+import type { AlignedStep, Alignment } from './align.ts';
+import { checkpointOf } from './checkpoints.ts';
+import { mentions, spaced } from './names.ts';
+import { isOutOfView, lineage, type ScreenNode } from './screens.ts';
+import { isErrorLine } from './told.ts';
+
+/** Something that seems to matter, which was on the screen and which no prompt held. */
+export interface Omission {
+  node: ScreenNode;
+  /** The first step that should have been shown it. */
+  step: AlignedStep;
+  /** Why it matters, as a clause. */
+  why: string;
+  /** It may have had nothing to do with the task. */
+  weak: boolean;
+}
+
+const TOGGLES = /^(checkbox|radio|switch)$/;
+const MORE_TO_SEE = /\bscroll|\b(pixels?|pages?|elements?|items?|more) (below|above)|off.?screen|\b\d+ more\b/i;
+const MORE_TO_THE_SIDE = /sideways|horizontal|scrollable|\|SCROLL|to the right|off.?screen|\b\d+ more\b/i;
+const PLEA = /^\W*(please|you (must|need to|have to))\b/i;
+const COMMON_WORDS =
+  /^ (the|and|for|with|from|into|that|this|then|page|open|click|your|more|menu|home|back|close|next|view|file|edit|help|search) $/;
+/** Each name is sought in a prompt that may be long. */
+const SAMPLE = 30;
+/** Time enough for any agent to have seen it. */
+const LONG_MS = 1500;
+
+/** The likeliest first. Only a prompt that puts the screen into words can be checked. */
+export function omissionsOf(run: Alignment): Omission[] {
+  const task = run.recording.instruction;
+  const used = new Set(run.actions.map(({ target }) => target && keyOf(target)));
+  const shown = new Set<string>();
+  const found = new Map<string, Omission & { sure: boolean }>();
+  const initial = new Set(run.screens(run.steps[0]?.before)?.map(keyOf));
+  let previous: AlignedStep | undefined;
+
+  for (const step of run.steps) {
+    const screen = run.screens(step.before);
+    if (!screen) continue;
+    const { seen } = step;
+    for (const [key, { node }] of found) if (isShown(node, step)) shown.add(key);
+    const repeat = previous?.before?.tree === step.before?.tree && previous?.seen.text === seen.text;
+    previous = step;
+    if (repeat) for (const omission of found.values()) omission.sure = true;
+    if (repeat || !describes(step, screen)) continue;
+    const newcomers = screen.filter((node) => node.name && !initial.has(keyOf(node))).slice(0, SAMPLE);
+    const upToDate = step.start - (step.before?.t ?? 0) > LONG_MS || newcomers.some(({ name }) => seen.shows(name));
+
+    let sought = 0;
+    for (const node of screen) {
+      if (node.role !== 'text' && node.role !== 'alert' && !hasState(node, 'interactive')) continue;
+      const key = keyOf(node);
+      if (shown.has(key) || used.has(key)) continue;
+      const known = found.get(key);
+      // Missed twice, it was not merely too new.
+      if (known) known.sure = true;
+      const reason = known ? undefined : reasonFor(node, screen, task, !initial.has(key));
+      if (!reason || ++sought > SAMPLE || found.size > SAMPLE) continue;
+      if (isShown(node, step) || (seen.picture && !isOutOfView(node))) shown.add(key);
+      else if (!isHintedAt(node, step))
+        found.set(key, {
+          node,
+          step,
+          ...reason,
+          sure: initial.has(key) || upToDate || step.number === run.steps.length,
+        });
+    }
+  }
+  return [...found]
+    .flatMap(([key, omission]) => (omission.sure && !shown.has(key) ? omission : []))
+    .sort((a, b) => Number(a.weak) - Number(b.weak));
+}
+
+function keyOf({ role, name }: { role: string; name: string }): string {
+  return `${role} ${name}`;
+}
+
+/** Whether the prompt lists the screen's controls at all. */
+function describes({ seen }: AlignedStep, screen: ScreenNode[]): boolean {
+  const named = screen.filter((node) => node.name && node.parent && !hasState(node, 'offscreen'));
+  const controls = named.filter((node) => hasState(node, 'interactive'));
+  return [...controls.slice(0, SAMPLE), ...named.slice(0, SAMPLE)].some(({ name }) => seen.shows(name));
+}
+
+function isShown(node: ScreenNode, { seen }: AlignedStep): boolean {
+  if (node.name === '') return /checkbox|radio|switch|toggle|checkable|checked/i.test(seen.text);
+  if (!TOGGLES.test(node.role) || !seen.shows(node.name))
+    return seen.shows(node.name) || (node.id !== undefined && node.id.length > 3 && seen.text.includes(node.id));
+  // Its label may be there as plain text, with nothing to press.
+  return /checkbox|radio|switch|toggle|check(able|ed)|input/i.test(seen.text) || seen.list.holds(node.name);
+}
+
+/** An agent may list only what is in view, if it says that there is more. */
+function isHintedAt(node: ScreenNode, { seen, before }: AlignedStep): boolean {
+  if (!isOutOfView(node)) return false;
+  const frame = lineage(node).find((outer) => hasState(outer, 'scrollable'))?.box ?? {
+    x: 0,
+    width: before?.viewport.width ?? 0,
+  };
+  const sideways = node.box.x + node.box.width / 2 > frame.x + frame.width;
+  return sideways ? MORE_TO_THE_SIDE.test(seen.text) : seen.picture !== undefined || MORE_TO_SEE.test(seen.text);
+}
+
+function reasonFor(
+  node: ScreenNode,
+  screen: ScreenNode[],
+  task: string,
+  isNew: boolean,
+): Pick<Omission, 'why' | 'weak'> | undefined {
+  if (!hasState(node, 'interactive')) {
+    const complains = isNew && (isErrorLine(node.name) || PLEA.test(node.name) || node.parent?.role === 'alert');
+    return complains && node.name && !isOutOfView(node)
+      ? { why: "the app's answer to an action", weak: true }
+      : undefined;
+  }
+  const around = lineage(node);
+  if (hasState(node, 'disabled') || around.some((each) => checkpointOf(each))) return undefined;
+  const frame = around.find(({ role }) => /^(iframe|dialog|alertdialog)$/.test(role));
+  const where = isOutOfView(node)
+    ? ' and which lay beyond the edge'
+    : frame
+      ? ` and which lay in ${frame.role === 'iframe' ? 'a frame' : 'a dialog'}`
+      : '';
+  if (isNamedIn(task, node.name))
+    return {
+      why: `which the task names${where}`,
+      weak: where === '' && node.role !== 'button' && !hasState(node, 'editable') && !TOGGLES.test(node.role),
+    };
+  if (TOGGLES.test(node.role) && !hasState(node, 'checked') && !isOutOfView(node)) {
+    const gated = screen.find((each) => hasState(each, 'disabled') && each.role === 'button');
+    return {
+      why: gated ? `which was unticked while '${gated.name}' was disabled` : 'which was unticked',
+      weak: !gated,
+    };
+  }
+  if (frame && node.name) return { why: where.replace(' and ', ''), weak: true };
+  return undefined;
+}
+
+function isNamedIn(task: string, name: string): boolean {
+  if (name.length < 3 || COMMON_WORDS.test(spaced(name))) return false;
+  if (mentions(task, name)) return true;
+  const words = spaced(name)
+    .trim()
+    .split(' ')
+    .filter((word) => word.length > 3);
+  const named = words.filter((word) => mentions(task, word));
+  return named.length > 0 && named.length * 2 >= words.length && words.length <= 4;
+}
