@@ -1,7 +1,10 @@
 // The HTTP API, as types alone: the server implements it and the renderer calls it.
 import type { Campaign } from '../core/campaign.ts';
 import type { RunEvent } from '../core/events.ts';
+import type { LabelState } from '../core/labels/state.ts';
+import type { ReportRun } from '../core/report.ts';
 import type { Run } from '../core/run.ts';
+import type { PatternId } from '../core/taxonomy.ts';
 
 /** `GET api/NAME[/ID]` answers with the function's result as JSON, or with an `ApiError`. */
 export interface Api {
@@ -18,15 +21,30 @@ export interface ApiError {
   error: string;
 }
 
-/** What has appeared, ended or gone since the last change. */
+/** What has appeared, ended, gone, or been diagnosed or labelled again since the last change. */
 export interface Change {
   runs: string[];
   campaigns: string[];
 }
 
-type Listed = 'id' | 'createdAt' | 'task' | 'surface' | 'instruction' | 'campaign';
-export type OpenRun = Pick<Run, Listed>;
-export type RunSummary = Pick<Run, Listed | 'outcome' | 'silent' | 'primary' | 'steps' | 'durationMs'>;
+export interface OpenRun
+  extends
+    Pick<Run, 'id' | 'createdAt' | 'task' | 'surface' | 'instruction'>,
+    Pick<Run, 'campaign' | 'mode' | 'source'> {
+  /** From `agentName`. */
+  agent: string;
+}
+
+export interface RunSummary extends OpenRun, ReportRun, Pick<Run, 'steps' | 'durationMs'> {
+  /** The patterns of its other findings. */
+  secondary: PatternId[];
+  /** The start of its findings' messages, of its problem and of its last words, for searching. */
+  said: string;
+  labelState: LabelState;
+  /** The name of the label that people settled on. */
+  settled: string | null;
+}
+
 export type CampaignSummary = Omit<Campaign, 'runs' | 'reproducedBy'> & { runs: string[] };
 
 export interface Library {

@@ -1,7 +1,7 @@
 import { InputError } from '../core/errors.ts';
-import type { Run } from '../core/run.ts';
 import type { Catalog } from '../replay/catalog.ts';
-import type { Api, OpenRun, RunSummary } from './api.ts';
+import type { Api } from './api.ts';
+import { indexOf } from './viewing/lab-index.ts';
 
 export class NotFound extends Error {}
 
@@ -11,18 +11,10 @@ export function queriesOf(catalog: Catalog): Api {
     lab: () => ({ folder: lab.folder }),
 
     library() {
-      const runs = catalog.runs();
-      const campaigns = catalog.campaigns();
-      const ended = new Set(runs.items.map(({ id }) => id));
-      return {
-        runs: runs.items.map(summarize),
-        open: lab.runIds().flatMap((id) => (ended.has(id) ? [] : (ifReadable(() => openRun(catalog, id)) ?? []))),
-        campaigns: campaigns.items.map(({ runs, reproducedBy, ...rest }) => ({
-          ...rest,
-          runs: runs.map(({ id }) => id),
-        })),
-        problems: [...new Set([...runs.problems, ...campaigns.problems])],
-      };
+      const index = indexOf(catalog);
+      index.refreshNow();
+      const { runs, open, campaigns, problems } = index.changesSince(undefined);
+      return { runs, open, campaigns, problems };
     },
 
     run(id) {
@@ -51,16 +43,4 @@ export function ifReadable<T>(read: () => T): T | undefined {
     if (error instanceof InputError) return undefined;
     throw error;
   }
-}
-
-function summarize(run: Run): RunSummary {
-  const { id, createdAt, task, surface, instruction, campaign, outcome, silent, primary, steps, durationMs } = run;
-  return { id, createdAt, task, surface, instruction, campaign, outcome, silent, primary, steps, durationMs };
-}
-
-function openRun(catalog: Catalog, id: string): OpenRun | undefined {
-  const manifest = catalog.manifest(id);
-  if (!manifest || manifest.result) return undefined;
-  const { createdAt, task, instruction, campaign } = manifest;
-  return { id, createdAt, task: task.id, surface: task.surface, instruction, campaign };
 }

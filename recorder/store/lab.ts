@@ -16,7 +16,7 @@ import { BlobStore } from './blobs.ts';
 import { describeWriteError, EVENTS_FILE, MANIFEST_FILE, RESERVE_FILE, RunWriter } from './run-writer.ts';
 
 export const VIDEO_FILE = 'video.mp4';
-const ID = /^[\w-]+$/;
+export const ID = /^[\w-]+$/;
 
 export function labFolder(given?: string): string {
   return path.resolve(given ?? (process.env.FAILLAB_DIR || envPaths('failure-lab', { suffix: '' }).data));
@@ -112,11 +112,20 @@ export class Lab {
     return fs.statSync(file, { throwIfNoEntry: false })?.size ? file : null;
   }
 
-  private runFolder(id: string): string {
+  /** Changes whenever the run's manifest is written. Undefined where it has none. */
+  runStamp(id: string): string | undefined {
+    return stampOf(path.join(this.runFolder(id), MANIFEST_FILE));
+  }
+
+  campaignStamp(id: string): string | undefined {
+    return stampOf(this.campaignFile(id));
+  }
+
+  runFolder(id: string): string {
     return path.join(this.runsFolder, checked(id));
   }
 
-  private campaignFile(id: string): string {
+  campaignFile(id: string): string {
     return path.join(this.campaignsFolder, `${checked(id)}.json`);
   }
 }
@@ -128,6 +137,15 @@ function checked(id: string): string {
 
 function isFile(file: string): boolean {
   return fs.existsSync(file) && !fs.statSync(file).isDirectory();
+}
+
+function stampOf(file: string): string | undefined {
+  try {
+    const { ino, size, mtimeMs } = fs.statSync(file);
+    return `${ino} ${size} ${mtimeMs}`;
+  } catch (error) {
+    return codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR' ? undefined : messageOf(error);
+  }
 }
 
 function namesIn(folder: string): string[] {

@@ -163,7 +163,11 @@ describe('live events', () => {
   async function listen(url: string) {
     const { body } = await fetch(`${url}api/changes`);
     const reader = body!.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream()).getReader();
-    return async () => JSON.parse((await reader.read()).value!.data) as Change;
+    return async () => {
+      let message = (await reader.read()).value!;
+      while (message.event === 'topic') message = (await reader.read()).value!;
+      return JSON.parse(message.data) as Change;
+    };
   }
 
   test('tell of a run as it begins, ends and is removed', async () => {

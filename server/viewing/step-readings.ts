@@ -1,0 +1,43 @@
+import { setImmediate } from 'node:timers/promises';
+import { ofType, type EventOf } from '../../core/events.ts';
+import type { Prompt } from '../../core/model.ts';
+import type { StepReading } from '../../core/step-reading.ts';
+import { stepsOf, type Step } from '../../core/steps.ts';
+import { readSteps } from '../../diagnosis/read-steps.ts';
+import type { Catalog } from '../../replay/catalog.ts';
+import { NotFound } from '../queries.ts';
+
+/** With no prompts, an id that a step names was listed in the result of one of the steps before it. */
+const LEAD_IN_STEPS = 12;
+
+/** Paging through a long run asks for the same one again and again. */
+const latest = new WeakMap<Catalog, { stamp: string; steps: Step[] }>();
+
+/**
+ * Each prompt may repeat the whole history, so reading all of a long run takes a while. This reads only the steps
+ * asked for, and lets other requests be answered between their prompts.
+ */
+export async function readSomeSteps(catalog: Catalog, id: string, from: number, count: number): Promise<StepReading[]> {
+  const { lab } = catalog;
+  const run = catalog.run(id);
+  if (!run) throw new NotFound(`There is no ended run "${id}" in ${lab.folder}.`);
+  const stamp = `${id} ${lab.runStamp(id)}`;
+  const known = latest.get(catalog);
+  const all = known?.stamp === stamp ? known.steps : stepsOf(lab.events(id));
+  latest.set(catalog, { stamp, steps: all });
+
+  const skipped = Math.max(0, from - 1 - (run.modelCalls > 0 ? 1 : LEAD_IN_STEPS));
+  // What the tools said of the last step is in the one after it.
+  const steps = all.slice(skipped, from + count);
+  const opening = skipped > 0 ? (steps[0]?.before ?? []) : [];
+  const events = [...new Set([opening, steps.flatMap((step) => step.events)].flat())];
+  const recording = lab.recording(run.instruction, events);
+  const prompts = new Map<EventOf<'model.request'>, Prompt | undefined>();
+  for (const request of ofType(events, 'model.request')) {
+    await setImmediate();
+    prompts.set(request, recording.prompt(request));
+  }
+  return readSteps({ ...recording, prompt: (request) => prompts.get(request) })
+    .map((reading) => ({ ...reading, step: reading.step + skipped }))
+    .filter(({ step }) => step >= from && step < from + count);
+}
