@@ -1,56 +1,62 @@
-import { Layers } from 'lucide-react';
+import { Columns2, Layers, List, Trash2 } from 'lucide-react';
 import { useCallback, type ReactNode } from 'react';
+import type { Run } from '../../core/run.ts';
 import type { CampaignDetail } from '../../server/api.ts';
-import { useField } from '../data/store.ts';
+import { useRevisionOf } from '../data/run-index.ts';
 import { useLoad } from '../data/use-load.ts';
 import { useWorkspace } from '../data/workspace.ts';
+import { deleteAfterAsking } from '../library/deleting.tsx';
+import { runsLink } from '../library/filter.ts';
+import { useSelection } from '../library/use-selection.ts';
 import { LabelBadge, OutcomeBadge } from '../parts/badges.tsx';
-import type { Shortcut } from '../parts/keys.ts';
+import { useShortcuts } from '../parts/keys.ts';
 import { Blank, Notice } from '../parts/notice.tsx';
 import { Page } from '../parts/page.tsx';
 import { countOf, formatDate, MODES } from '../parts/wording.ts';
-import { runLink } from '../route.ts';
+import { CampaignControls } from '../record/campaign-controls.tsx';
+import { go, LIBRARY_LINK, runLink } from '../route.ts';
+import { compareLink } from './compare-link.ts';
+import { Durations } from './durations.tsx';
 import { Rate } from './rate.tsx';
-import { ResultGroups } from './result-groups.tsx';
+import { ResultGrid, type Numbered } from './result-grid.tsx';
 import { ResultTable } from './result-table.tsx';
 import './campaign-page.css';
-
-const SHORTCUTS: Shortcut[] = [
-  {
-    keys: {
-      ArrowUp: () => moveFocus(-1),
-      k: () => moveFocus(-1),
-      ArrowDown: () => moveFocus(1),
-      j: () => moveFocus(1),
-    },
-    hint: ['↑ ↓', 'move'],
-  },
-  { keys: {}, hint: ['Enter', 'open'] },
-];
 
 export function CampaignPage({ id }: { id: string }): ReactNode {
   const { source, index } = useWorkspace();
   const load = useCallback(() => source.campaign(id), [source, id]);
-  const { value, error } = useLoad(load, useField(index, 'revision'));
+  const { value, error } = useLoad(load, useRevisionOf(index, id));
   return (
-    <Page
-      trail={[{ label: `Campaign ${id}` }]}
-      shortcuts={SHORTCUTS}
-      aside={value && formatDate(value.campaign.createdAt)}
-    >
+    <Page trail={[{ label: `Campaign ${id}` }]} aside={value && formatDate(value.campaign.createdAt)}>
       {error && <Blank title="This campaign cannot be shown">{error}</Blank>}
       {value && <CampaignView {...value} />}
     </Page>
   );
 }
 
-function CampaignView({ campaign, source, planned }: CampaignDetail): ReactNode {
+function CampaignView(detail: CampaignDetail): ReactNode {
+  const workspace = useWorkspace();
+  const { campaign, source, planned } = detail;
   const { tasks, mode, runs, running } = campaign;
   const ended = new Map(runs.map((run) => [run.id, run]));
   const results = planned.flatMap((id, index) => {
     const run = ended.get(id);
-    return run ? [{ number: index + 1, run }] : [];
+    return run ? [{ id, number: index + 1, run }] : [];
   });
+  const selection = useSelection(results);
+  const pair = selection.chosen.size <= 2 ? pairOf(results, selection.subjects, source) : undefined;
+  const open = (): void => results[selection.cursor] && go(runLink(results[selection.cursor]?.id ?? ''));
+  const remove = async (): Promise<void> => {
+    if (selection.chosen.size > 0) await deleteAfterAsking(workspace, { runs: [...selection.chosen] });
+    else if (await deleteAfterAsking(workspace, { campaigns: [campaign.id] })) go(LIBRARY_LINK);
+  };
+  const removes = selection.chosen.size > 0 ? 'the selected runs' : 'this campaign';
+  useShortcuts([
+    ...selection.shortcuts,
+    { keys: { Enter: open }, hint: ['Enter', 'open'] },
+    { keys: { c: () => pair && go(compareLink(...pair)) }, hint: ['C', 'compare two'] },
+    { keys: { Delete: () => void remove() }, hint: ['Del', `delete ${removes}`], quiet: true },
+  ]);
   const progress = `${runs.length} of ${countOf(planned.length, 'run')}`;
   return (
     <>
@@ -58,12 +64,33 @@ function CampaignView({ campaign, source, planned }: CampaignDetail): ReactNode 
         <Layers className="muted" />
         <h1 className="clip">{tasks.join(', ')}</h1>
         <span className="muted">{countOf(planned.length, campaign.source === null ? 'run' : `${mode} replay`)}</span>
-        {running && (
-          <span className="push line" role="status">
-            Running: {progress} ended
-            <progress value={runs.length} max={planned.length} aria-label="Runs ended" />
-          </span>
-        )}
+        <span className="push line">
+          <CampaignControls detail={detail} />
+          {pair && (
+            <a
+              className="control"
+              href={compareLink(...pair)}
+              title="The two that are selected, or this one and one that ended otherwise"
+            >
+              <Columns2 />
+              Compare
+            </a>
+          )}
+          <a className="control" href={runsLink({ campaign: campaign.id })}>
+            <List />
+            Filter its runs
+          </a>
+          {!running && (
+            <button
+              className="icon-button"
+              aria-label={`Delete ${removes}`}
+              title={`Delete ${removes}`}
+              onClick={() => void remove()}
+            >
+              <Trash2 />
+            </button>
+          )}
+        </span>
       </div>
       {!running && runs.length < planned.length && (
         <Notice tone="warn">Only {progress} are here. The others never started, or were removed.</Notice>
@@ -86,16 +113,21 @@ function CampaignView({ campaign, source, planned }: CampaignDetail): ReactNode 
               </p>
             )}
           </section>
-          <ResultGroups results={results} />
+          {results.length > 0 && <Durations results={results} planned={planned.length} />}
+          <ResultGrid results={results} />
         </div>
-        {results.length > 0 && <ResultTable campaign={campaign} results={results} />}
+        {results.length > 0 && <ResultTable campaign={campaign} results={results} selection={selection} />}
       </div>
     </>
   );
 }
 
-function moveFocus(by: number): void {
-  const links = [...document.querySelectorAll<HTMLElement>('.results a')];
-  const at = links.findIndex((link) => link === document.activeElement);
-  links[at < 0 ? 0 : at + by]?.focus();
+/** The two that are selected; or one, and a run that ended otherwise; or else the source and that one. */
+function pairOf(results: Numbered[], chosen: string[], source: Run | null): [string, string] | undefined {
+  const [first, second] = chosen;
+  if (first && second) return [first, second];
+  const run = results.find(({ id }) => id === first)?.run;
+  const others = [...(source ? [source] : []), ...results.map((result) => result.run)].filter(({ id }) => id !== first);
+  const other = others.find((each) => each.outcome !== run?.outcome || each.primary !== run.primary) ?? others[0];
+  return first && other ? [other.id, first] : undefined;
 }

@@ -1,13 +1,28 @@
 import { Check } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useEffect, useRef, type ReactNode } from 'react';
 import type { Campaign } from '../../core/campaign.ts';
 import { formatDuration } from '../../core/duration.ts';
 import type { Run } from '../../core/run.ts';
+import type { Selection } from '../library/use-selection.ts';
 import { LabelBadge, OutcomeBadge } from '../parts/badges.tsx';
 import { go, runLink } from '../route.ts';
-import type { Numbered } from './result-groups.tsx';
+import type { Numbered } from './result-grid.tsx';
 
-export function ResultTable({ campaign, results }: { campaign: Campaign; results: Numbered[] }): ReactNode {
+interface Props {
+  campaign: Campaign;
+  results: Numbered[];
+  selection: Selection;
+}
+
+export function ResultTable({ campaign, results, selection }: Props): ReactNode {
+  const { cursor, chosen } = selection;
+  const body = useRef<HTMLTableSectionElement>(null);
+  const shown = useRef(cursor);
+  useEffect(() => {
+    // The page opens at its top, wherever the cursor was left.
+    if (shown.current !== cursor) body.current?.rows[cursor]?.scrollIntoView({ block: 'nearest' });
+    shown.current = cursor;
+  }, [cursor]);
   const replays = campaign.source !== null;
   const manyTasks = campaign.tasks.length > 1;
   const reproduced = new Set(campaign.reproducedBy);
@@ -15,11 +30,14 @@ export function ResultTable({ campaign, results }: { campaign: Campaign; results
     <table className="results" aria-label="Results">
       <thead>
         <tr>
+          <th>
+            <span className="unseen">Selected</span>
+          </th>
           <th className="number">#</th>
           <th>Run</th>
           {manyTasks && <th>Task</th>}
           <th>Outcome</th>
-          <th>Label</th>
+          <th>Pattern</th>
           {replays && <th>Reproduced</th>}
           <th className="number">Seed</th>
           <th className="number">Steps</th>
@@ -27,9 +45,20 @@ export function ResultTable({ campaign, results }: { campaign: Campaign; results
           <th>Detail</th>
         </tr>
       </thead>
-      <tbody>
-        {results.map(({ number, run }) => (
-          <tr key={run.id} onClick={(event) => event.ctrlKey || event.metaKey || go(runLink(run.id))}>
+      <tbody ref={body}>
+        {results.map(({ number, run }, index) => (
+          <tr
+            key={run.id}
+            aria-current={index === cursor}
+            onClick={({ target, ctrlKey, metaKey, shiftKey }) => {
+              if ((target as Element).closest('.results-choice')) return selection.toggle(index, shiftKey);
+              selection.moveTo(index);
+              if (!ctrlKey && !metaKey) go(runLink(run.id));
+            }}
+          >
+            <td className="results-choice">
+              <input type="checkbox" aria-label={`Select run ${number}`} checked={chosen.has(run.id)} readOnly />
+            </td>
             <td className="number muted">{number}</td>
             <td>
               <a className="mono" href={runLink(run.id)}>

@@ -14,6 +14,11 @@ const OPEN_LIMIT_MS = 2000;
 export async function openDatabase(folder: string): Promise<Database | undefined> {
   const database = new Dexie(`failure-lab:${folder}`) as Database;
   database.version(1).stores({ runs: 'id, createdAt', campaigns: 'id, createdAt', view: 'name' });
+  // A run's summary gained fields. What was stored is dropped, and is filled in again from the lab.
+  database
+    .version(2)
+    .stores({ runs: 'id', campaigns: 'id' })
+    .upgrade((upgrade) => upgrade.table('runs').clear());
   return Promise.race([
     database.open().then(
       () => database,

@@ -1,9 +1,10 @@
 import type { Table } from 'dexie';
 import { messageOf } from '../../core/errors.ts';
-import type { Library } from '../../server/api.ts';
+import type { Change, Library } from '../../server/api.ts';
+import type { IndexVersion } from '../../server/viewing/api.ts';
 import { warnOfStorage, type Database } from './database.ts';
 import type { DataSource } from './source.ts';
-import { Store } from './store.ts';
+import { Store, usePicked } from './store.ts';
 
 interface IndexState {
   library?: Library;
@@ -13,10 +14,19 @@ interface IndexState {
   revision: number;
 }
 
+interface Row {
+  id: string;
+  createdAt: string;
+}
+
 /** The lab's runs and campaigns: at first as the browser stored them last time, then as the source has them. */
 export class RunIndex extends Store<IndexState> {
   private readonly source: DataSource;
   private readonly database: Database | undefined;
+  /** The revision at which each run or campaign was last heard of. Any may have changed at `reconnected`. */
+  private readonly heard = new Map<string, number>();
+  private reconnected = 0;
+  private version: IndexVersion | undefined;
   private work: Promise<void>;
 
   constructor(source: DataSource, database: Database | undefined) {
@@ -24,42 +34,72 @@ export class RunIndex extends Store<IndexState> {
     this.source = source;
     this.database = database;
     this.work = this.restore().catch(warnOfStorage);
-    source.watch({ changed: () => this.changed(), lost: () => this.update({ lost: true }) });
+    source.watch({ changed: (change) => this.changed(change), lost: () => this.update({ lost: true }) });
+  }
+
+  revisionOf(id: string): number {
+    return Math.max(this.reconnected, this.heard.get(id) ?? 0);
+  }
+
+  /** For after a change of this window's own, so that it shows with no wait for the lab to tell of it. */
+  refresh(): Promise<void> {
+    return (this.work = this.work.then(() => this.fetchChanges()));
   }
 
   private async restore(): Promise<void> {
     if (!this.database) return;
-    const runs = await this.database.runs.orderBy('createdAt').reverse().toArray();
-    const campaigns = await this.database.campaigns.orderBy('createdAt').reverse().toArray();
-    if (runs.length > 0) this.update({ library: { runs, campaigns, open: [], problems: [] } });
+    const [runs, campaigns] = await Promise.all([this.database.runs.toArray(), this.database.campaigns.toArray()]);
+    if (runs.length + campaigns.length > 0)
+      this.update({ library: { runs: newestFirst(runs), campaigns: newestFirst(campaigns), open: [], problems: [] } });
   }
 
   /** Changes that come during a refresh share the next one. */
-  private changed(): void {
+  private changed(change: Change | undefined): void {
     const revision = this.value.revision + 1;
+    if (!change) this.reconnected = revision;
+    else for (const id of [...change.runs, ...change.campaigns]) this.heard.set(id, revision);
     this.update({ revision, lost: false });
-    this.work = this.work.then(() => (revision === this.value.revision ? this.refresh() : undefined));
+    this.work = this.work.then(() => (revision === this.value.revision ? this.fetchChanges() : undefined));
   }
 
-  private async refresh(): Promise<void> {
-    const before = this.value.library;
+  private async fetchChanges(): Promise<void> {
     try {
-      const library = await this.source.library();
-      this.update({ library, error: undefined });
-      if (!this.database) return;
-      await Promise.all([
-        saveDifference(this.database.runs, before?.runs ?? [], library.runs),
-        saveDifference(this.database.campaigns, before?.campaigns ?? [], library.campaigns),
-      ]).catch(warnOfStorage);
+      const { version, removed, ...given } = await this.source.call('libraryChanges', { since: this.version });
+      const { library } = this.value;
+      const runs = merged(library?.runs ?? [], given.runs, removed?.runs, this.database?.runs);
+      const campaigns = merged(library?.campaigns ?? [], given.campaigns, removed?.campaigns, this.database?.campaigns);
+      this.version = version;
+      this.update({ library: { ...given, runs, campaigns }, error: undefined });
     } catch (error) {
       this.update({ error: messageOf(error) });
     }
   }
 }
 
-async function saveDifference<T extends { id: string }>(table: Table<T, string>, before: T[], now: T[]): Promise<void> {
-  const stored = new Map(before.map((row) => [row.id, JSON.stringify(row)]));
-  const kept = new Set(now.map(({ id }) => id));
-  await table.bulkPut(now.filter((row) => stored.get(row.id) !== JSON.stringify(row)));
-  await table.bulkDelete([...stored.keys()].filter((id) => !kept.has(id)));
+/** Counts the times that one run or campaign may have changed: a `revision` for `useLoad`. */
+export function useRevisionOf(index: RunIndex, id: string): number {
+  return usePicked(index, () => index.revisionOf(id));
+}
+
+/**
+ * Applies changes to a list and to its table. With no `removed`, `given` is all that there is. A row that is as it was
+ * stays the same object, and so does a list.
+ */
+function merged<T extends Row>(before: T[], given: T[], removed: string[] | undefined, table?: Table<T, string>): T[] {
+  if (removed?.length === 0 && given.length === 0) return before;
+  const rows = new Map(before.map((row) => [row.id, row]));
+  const changed = given.filter((row) => !rows.has(row.id) || JSON.stringify(row) !== JSON.stringify(rows.get(row.id)));
+  const kept = new Set(given.map(({ id }) => id));
+  const gone = (removed ?? [...rows.keys()]).filter((id) => rows.has(id) && !kept.has(id));
+  if (changed.length + gone.length === 0) return before;
+  for (const id of gone) rows.delete(id);
+  for (const row of changed) rows.set(row.id, row);
+  table?.db
+    .transaction('rw', table, () => Promise.all([table.bulkDelete(gone), table.bulkPut(changed)]))
+    .catch(warnOfStorage);
+  return newestFirst([...rows.values()]);
+}
+
+export function newestFirst<T extends Row>(rows: T[]): T[] {
+  return rows.sort((a, b) => (a.createdAt < b.createdAt ? 1 : a.createdAt > b.createdAt ? -1 : 0));
 }

@@ -20,7 +20,12 @@ export class Store<T> {
   }
 }
 
+/** Draws again only when what is picked changes. */
+export function usePicked<T, Picked>(store: Store<T>, pick: (value: T) => Picked): Picked {
+  return useSyncExternalStore(store.subscribe, () => pick(store.value));
+}
+
 /** Draws again only when this one field changes. */
 export function useField<T, K extends keyof T>(store: Store<T>, field: K): T[K] {
-  return useSyncExternalStore(store.subscribe, () => store.value[field]);
+  return usePicked(store, (value) => value[field]);
 }

@@ -1,8 +1,5 @@
-import { useCallback, useEffect, useState } from 'react';
-import type { z } from 'zod';
+import { useEffect, useState } from 'react';
 import { messageOf } from '../../core/errors.ts';
-import { readJson } from './source.ts';
-import { useWorkspace } from './workspace.ts';
 
 /** Neither field is set while it loads. */
 export interface Loaded<T> {
@@ -22,15 +19,4 @@ export function useLoad<T>(load: () => Promise<T>, revision = 0): Loaded<T> {
     return () => void (wanted = false);
   }, [load, revision]);
   return state.load === load ? state : {};
-}
-
-export function useJsonBlob<T>(blob: string, schema: z.ZodType<T>): Loaded<T> {
-  const { source } = useWorkspace();
-  return useLoad(
-    useCallback(async () => {
-      const { data } = schema.safeParse(await readJson(source, blob));
-      if (data === undefined) throw new Error(`Blob ${blob.slice(0, 12)} does not hold what its event says.`);
-      return data;
-    }, [source, blob, schema]),
-  );
 }

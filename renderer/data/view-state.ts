@@ -1,19 +1,24 @@
 import { z } from 'zod';
-import { outcomeSchema } from '../../core/run.ts';
-import { patternIdSchema } from '../../core/taxonomy.ts';
 import { warnOfStorage, type Database } from './database.ts';
 import { Store } from './store.ts';
 
 /** How the reader left the app. A value that is absent, or that another version stored, takes its default. */
 const viewSchema = z.object({
-  text: z.string().catch(''),
-  outcome: outcomeSchema.or(z.literal('')).catch(''),
-  label: patternIdSchema.or(z.literal('')).catch(''),
+  /** The library's address as it was left, with its filters. */
+  library: z.string().catch(''),
   /** The id of the run or campaign that the list's cursor is on. */
   cursor: z.string().catch(''),
   panel: z.string().catch(''),
-  panelHeight: z.number().catch(() => Math.max(120, Math.round(innerHeight * 0.26))),
+  panelHeight: z.number().catch(() => Math.max(120, Math.round(innerHeight * 0.25))),
   wholeRun: z.boolean().catch(false),
+  /** What the agent saw, beside the screen. */
+  seen: z.boolean().catch(true),
+  seenAsText: z.boolean().catch(false),
+  seenWidth: z.number().catch(() => Math.max(240, Math.round(innerWidth * 0.26))),
+  /** The intended target and the real hit, on the pictures. */
+  marks: z.boolean().catch(true),
+  treeOfDom: z.boolean().catch(false),
+  treeDifference: z.boolean().catch(true),
 });
 export type View = z.infer<typeof viewSchema>;
 

@@ -1,107 +1,211 @@
-import { Search } from 'lucide-react';
-import { useMemo, useRef, type ReactNode } from 'react';
-import { PATTERNS } from '../../core/taxonomy.ts';
+import { Columns2, Search, Trash2 } from 'lucide-react';
+import { useCallback, useEffect, useMemo, useRef, type ReactNode } from 'react';
+import type { Library } from '../../server/api.ts';
+import { compareLink } from '../campaign/compare-link.ts';
+import { newestFirst } from '../data/run-index.ts';
 import { useField } from '../data/store.ts';
-import { useView, useWorkspace } from '../data/workspace.ts';
-import { OUTCOMES } from '../parts/badges.tsx';
-import type { Shortcut } from '../parts/keys.ts';
+import { useLoad } from '../data/use-load.ts';
+import { useTopic } from '../data/use-topic.ts';
+import { useWorkspace } from '../data/workspace.ts';
+import { MOD, useShortcuts } from '../parts/keys.ts';
 import { Blank, Notice } from '../parts/notice.tsx';
 import { Page } from '../parts/page.tsx';
+import { Tabs } from '../parts/tabs.tsx';
+import { toast, toastError } from '../parts/toast.tsx';
 import { countOf } from '../parts/wording.ts';
-import { go } from '../route.ts';
-import { entriesOf, filterEntries } from './entries.ts';
-import { EntryTable } from './entry-table.tsx';
+import { campaignLink, go, parsePlace, parseRoute, runLink } from '../route.ts';
+import { campaignColumns, RUN_COLUMNS } from './columns.tsx';
+import { deleteAfterAsking, undoLastDeletion } from './deleting.tsx';
+import { FilterBar } from './filter-bar.tsx';
+import {
+  filterCampaigns,
+  filterIn,
+  filterRuns,
+  linkWith,
+  type Filter,
+  type FilterName,
+  type Listed,
+} from './filter.ts';
+import { FirstSteps } from './first-steps.tsx';
+import { ListTable, sorted } from './list-table.tsx';
+import { TrashList } from './trash-list.tsx';
+import { useAddress } from './use-address.ts';
+import { useSelection } from './use-selection.ts';
 import './library-page.css';
 
+const LISTS = ['runs', 'campaigns', 'trash'] as const;
+type List = (typeof LISTS)[number];
+
+const MENUS: FilterName[] = ['task', 'agent', 'surface', 'outcome', 'pattern', 'silent', 'label', 'mode'];
+const NEWEST_FIRST = '-started';
+
 export function LibraryPage(): ReactNode {
-  const { folder, index, view } = useWorkspace();
+  const { folder, index } = useWorkspace();
   const library = useField(index, 'library');
   const error = useField(index, 'error');
-  const [text, setText] = useView('text');
-  const [outcome, setOutcome] = useView('outcome');
-  const [label, setLabel] = useView('label');
-  const [cursor, setCursor] = useView('cursor');
-  const search = useRef<HTMLInputElement>(null);
-  const entries = useMemo(() => (library ? entriesOf(library) : []), [library]);
-  const shown = useMemo(() => filterEntries(entries, { text, outcome, label }), [entries, text, outcome, label]);
-
-  const at = Math.max(
-    0,
-    shown.findIndex(({ id }) => id === cursor),
-  );
-  const move = (by: number) => () => setCursor(shown[at + by]?.id ?? cursor);
-  const shortcuts: Shortcut[] = [
-    { keys: { ArrowUp: move(-1), k: move(-1), ArrowDown: move(1), j: move(1) }, hint: ['↑ ↓', 'move'] },
-    { keys: { Enter: () => shown[at] && go(shown[at].link) }, hint: ['Enter', 'open'] },
-    { keys: { '/': () => search.current?.select() }, hint: ['/', 'filter'] },
-  ];
-
   return (
-    <Page shortcuts={shortcuts} aside={<span className="clip mono">{folder}</span>}>
+    <Page aside={<span className="clip mono">{folder}</span>}>
+      <h1 className="unseen">Runs</h1>
       {error && <Notice tone="bad">{error}</Notice>}
       {library && library.problems.length > 0 && <Problems problems={library.problems} />}
-      {library && entries.length === 0 && <FirstSteps />}
-      {library && entries.length > 0 && (
-        <>
-          <div className="page-heading line" role="search">
-            <label className="control library-search">
-              <Search className="muted" />
-              <input
-                ref={search}
-                type="search"
-                aria-label="Filter"
-                placeholder="Filter by task, instruction or id"
-                value={text}
-                onChange={(event) => setText(event.target.value)}
-              />
-            </label>
-            <Choice name="Outcome" options={OUTCOMES} value={outcome} onChange={setOutcome} />
-            <Choice name="Label" options={PATTERNS} value={label} onChange={setLabel} />
-            {(text || outcome || label) && (
-              <button className="link" onClick={() => view.update({ text: '', outcome: '', label: '' })}>
-                Clear filters
-              </button>
-            )}
-            <span className="push muted" role="status">
-              {shown.length < entries.length
-                ? `${shown.length} of ${entries.length} shown`
-                : `${countOf(library.runs.length, 'run')}, ${countOf(library.campaigns.length, 'campaign')}`}
-            </span>
-          </div>
-          {shown.length > 0 ? (
-            <EntryTable entries={shown} cursor={at} onOpen={setCursor} />
-          ) : (
-            <Blank title="Nothing fits these filters" />
-          )}
-        </>
-      )}
+      {library ? <Lists library={library} /> : !error && <Blank title="Reading the lab…" />}
     </Page>
   );
 }
 
-interface ChoiceProps<Id extends string> {
-  name: string;
-  options: Record<Id, { name: string }>;
-  value: Id | '';
-  onChange: (value: Id | '') => void;
+function Lists({ library }: { library: Library }): ReactNode {
+  const workspace = useWorkspace();
+  const { source, view } = workspace;
+  // `#/` is the library as it was left, so that the way back from a run keeps the filters.
+  const [{ path, query, link }, setLink] = useAddress(
+    useCallback((hash: string) => (/^#?\/?$/.test(hash) && view.value.library) || hash, [view]),
+  );
+  const list = LISTS.find((each) => each === path) ?? 'runs';
+  useEffect(() => {
+    if (path === 'runs' || path === 'campaigns') view.update({ library: link });
+  }, [view, path, link]);
+  const filter = useMemo(() => filterIn(query), [query]);
+  const sort = query.get('sort') ?? undefined;
+  const show = (change: { list?: List; filter?: Filter; sort?: string }): void =>
+    setLink(
+      linkWith(change.list ?? list, {
+        ...(change.filter ?? filter),
+        sort: change.list ? undefined : (change.sort ?? sort),
+      }),
+    );
+
+  const { value: trash } = useLoad(
+    useCallback(() => source.call('trash'), [source]),
+    useTopic('trash'),
+  );
+  const all = useMemo((): Listed[] => newestFirst([...library.open, ...library.runs]), [library]);
+  const runs = useMemo(() => sorted(filterRuns(all, filter), RUN_COLUMNS, sort ?? ''), [all, filter, sort]);
+  const columns = useMemo(() => {
+    const byId = new Map(list === 'campaigns' ? library.runs.map((run) => [run.id, run]) : []);
+    return campaignColumns((id) => byId.get(id));
+  }, [list, library.runs]);
+  const campaigns = useMemo(
+    () => sorted(filterCampaigns(library.campaigns, runs, filter), columns, sort ?? ''),
+    [library.campaigns, runs, filter, columns, sort],
+  );
+  const [rows, total, noun, linkOf] =
+    list === 'campaigns'
+      ? [campaigns, library.campaigns.length, 'campaign', campaignLink]
+      : [runs, all.length, 'run', runLink];
+  const selection = useSelection(rows);
+  const { chosen, subjects } = selection;
+  const search = useRef<HTMLInputElement>(null);
+
+  const remove = async (): Promise<void> => {
+    const next = rows.findIndex(({ id }, at) => at >= selection.cursor && !subjects.includes(id));
+    if (!(await deleteAfterAsking(workspace, { [list]: subjects }))) return;
+    selection.clear();
+    selection.moveTo(next < 0 ? selection.cursor - 1 : next);
+  };
+  const compare = (): void => {
+    const [a, b, more] = chosen;
+    if (a && b && !more) go(compareLink(a, b));
+    else toast({ text: 'Select two runs with `x`, then compare them.' });
+  };
+  const open = (): void => {
+    const row = rows[selection.cursor];
+    if (row) go(linkOf(row.id));
+  };
+  const lists = Object.fromEntries(LISTS.map((each, at) => [at + 1, () => show({ list: each })]));
+  const undo = (): void => void undoLastDeletion(workspace).catch(toastError);
+  const empty = all.length + library.campaigns.length === 0;
+  useShortcuts([
+    ...(empty || list === 'trash'
+      ? []
+      : [
+          ...selection.shortcuts,
+          { keys: { Enter: open }, hint: ['Enter', 'open'] as [string, string] },
+          { keys: { '/': () => search.current?.select() }, hint: ['/', 'search'] as [string, string] },
+          {
+            keys: { Delete: () => void remove(), Backspace: () => void remove() },
+            hint: ['Del', 'delete'] as [string, string],
+          },
+          ...(list === 'runs' ? [{ keys: { c: compare }, hint: ['C', 'compare two'] as [string, string] }] : []),
+        ]),
+    { keys: lists, hint: ['1 2 3', 'runs, campaigns, trash'], quiet: empty },
+    { keys: { 'Mod+z': undo }, hint: [`${MOD}+Z`, 'restore what was deleted last'], quiet: true },
+  ]);
+  if (empty && !trash?.length && list !== 'trash') return <FirstSteps />;
+
+  const table = { selection, sort: sort ?? NEWEST_FIRST, onSort: (by: string) => show({ sort: by }) };
+  const tabs = [
+    { id: 'runs', title: 'Runs', count: runs.length },
+    { id: 'campaigns', title: 'Campaigns', count: campaigns.length },
+    { id: 'trash', title: 'Trash', count: trash?.length },
+  ] satisfies { id: List; title: string; count?: number }[];
+  let content: ReactNode;
+  if (list === 'trash') content = trash && <TrashList deletions={trash} />;
+  else if (empty) content = <FirstSteps />;
+  else if (rows.length === 0)
+    content = <Blank title={total > 0 ? 'Nothing fits these filters' : `This lab has no ${list}`} />;
+  else if (list === 'runs')
+    content = <ListTable name="Runs" columns={RUN_COLUMNS} rows={runs} linkOf={runLink} {...table} />;
+  else content = <ListTable name="Campaigns" columns={columns} rows={campaigns} linkOf={campaignLink} {...table} />;
+
+  return (
+    <>
+      <div className="tab-bar library-tabs line">
+        <Tabs label="List" tabs={tabs} selected={list} onSelect={(each) => show({ list: each })} />
+        {list !== 'trash' && (
+          <span className="push muted" role="status">
+            {rows.length < total
+              ? `${rows.length.toLocaleString('en')} of ${countOf(total, noun)}`
+              : countOf(total, noun)}
+            {chosen.size > 0 && `, ${chosen.size.toLocaleString('en')} selected`}
+          </span>
+        )}
+        {list === 'runs' && chosen.size === 2 && (
+          <button className="control" onClick={compare}>
+            <Columns2 />
+            Compare
+          </button>
+        )}
+        {list !== 'trash' && chosen.size > 0 && (
+          <button className="control" onClick={() => void remove()}>
+            <Trash2 />
+            Delete
+          </button>
+        )}
+      </div>
+      {list !== 'trash' && !empty && (
+        <div className="filter-bar line" role="search">
+          <label className="control library-search">
+            <Search className="muted" />
+            <input
+              ref={search}
+              type="search"
+              aria-label="Search"
+              placeholder="Search, or paste a link"
+              value={filter.q ?? ''}
+              onChange={({ target: { value } }) => followLink(value) || show({ filter: { ...filter, q: value } })}
+              onKeyDown={({ key, currentTarget }) => key === 'Escape' && !currentTarget.value && currentTarget.blur()}
+            />
+          </label>
+          <FilterBar
+            menus={MENUS}
+            elsewhere={['q']}
+            runs={all}
+            filter={filter}
+            onChange={(to) => show({ filter: to })}
+          />
+        </div>
+      )}
+      {content}
+    </>
+  );
 }
 
-function Choice<Id extends string>({ name, options, value, onChange }: ChoiceProps<Id>): ReactNode {
-  return (
-    <select
-      className="control"
-      aria-label={name}
-      value={value}
-      onChange={(event) => onChange(event.target.value as Id)}
-    >
-      <option value="">Any {name.toLowerCase()}</option>
-      {Object.entries<{ name: string }>(options).map(([id, option]) => (
-        <option key={id} value={id}>
-          {option.name}
-        </option>
-      ))}
-    </select>
-  );
+/** A copied link starts with the address of one launch. What follows its `#` works in every later one. */
+function followLink(text: string): boolean {
+  const hash = /^https?:\/\/\S+?(#\/\S+)$/.exec(text.trim())?.[1] ?? '';
+  const leads = 'id' in parseRoute(hash) || parsePlace(hash).path.startsWith('compare/');
+  if (leads) go(hash);
+  return leads;
 }
 
 function Problems({ problems }: { problems: string[] }): ReactNode {
@@ -114,21 +218,5 @@ function Problems({ problems }: { problems: string[] }): ReactNode {
         ))}
       </details>
     </Notice>
-  );
-}
-
-function FirstSteps(): ReactNode {
-  return (
-    <Blank title="This lab has no runs yet">
-      <p>Make one in a terminal, and it appears here. If you opened this lab with --dir, add that.</p>
-      <dl className="first-steps">
-        <dt>Record and replay a scripted agent that fails</dt>
-        <dd className="mono">faillab demo</dd>
-        <dt>Record your own agent</dt>
-        <dd className="mono">faillab record task.yaml -- python agent.py</dd>
-        <dt>Replay that run 20 times</dt>
-        <dd className="mono">faillab replay last</dd>
-      </dl>
-    </Blank>
   );
 }

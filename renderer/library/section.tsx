@@ -1,5 +1,7 @@
 import { List } from 'lucide-react';
 import { CampaignPage } from '../campaign/campaign-page.tsx';
+import { parseCompare } from '../campaign/compare-link.ts';
+import { ComparePage } from '../campaign/compare-page.tsx';
 import type { Section } from '../parts/section.ts';
 import { LIBRARY_LINK, parseRoute } from '../route.ts';
 import { RunPage } from '../run/run-page.tsx';
@@ -11,7 +13,9 @@ export const librarySection: Section = {
   link: LIBRARY_LINK,
   key: 'R',
   match({ path }) {
-    const route = parseRoute(path);
+    const { a, b } = parseCompare(path) ?? {};
+    if (a && b) return { key: `compare/${a}/${b}`, page: <ComparePage a={a} b={b} /> };
+    const route = parseRoute(path === 'trash' ? '' : path);
     switch (route.page) {
       case 'library':
         return { key: 'library', page: <LibraryPage /> };

@@ -1,11 +1,11 @@
 import { ChartColumn } from 'lucide-react';
-import { Page } from '../parts/page.tsx';
 import type { Section } from '../parts/section.ts';
+import { OverviewPage } from './overview-page.tsx';
 
 export const overviewSection: Section = {
   title: 'Overview',
   Icon: ChartColumn,
   link: '#/overview',
   key: 'O',
-  match: ({ path }) => (path === 'overview' ? { key: path, page: <Page /> } : undefined),
+  match: ({ path }) => (path === 'overview' ? { key: path, page: <OverviewPage /> } : undefined),
 };

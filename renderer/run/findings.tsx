@@ -1,32 +1,47 @@
 import { Flag } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useMemo, type ReactNode } from 'react';
+import { isFailure } from '../../core/report.ts';
 import type { Finding } from '../../core/run.ts';
 import { PATTERNS, PHASES } from '../../core/taxonomy.ts';
-import { useField } from '../data/store.ts';
+import { useView } from '../data/workspace.ts';
 import { phaseTone } from '../parts/badges.tsx';
+import { countOf } from '../parts/wording.ts';
+import { evidenceOf } from './evidence.ts';
 import type { RunProps } from './run-props.ts';
+import { NOT_UNDERSTOOD } from './step-list.tsx';
 import './findings.css';
 
-export function Findings({ run, playhead, onShow }: RunProps & { onShow: (finding: Finding) => void }): ReactNode {
-  const current = useField(playhead, 'step')?.number;
+interface Props extends RunProps {
+  /** The one that is explained at length. */
+  chosen: Finding | undefined;
+  onShow: (finding: Finding) => void;
+}
+
+export function Findings({ chosen, onShow, ...props }: Props): ReactNode {
+  const { run, playhead } = props;
   const all = [...run.findings, ...run.notes];
-  if (all.length === 0 && (run.outcome === 'passed' || run.outcome === 'invalid')) return null;
-  // One is always explained, so that the steps below stay where they are.
-  const explained = all.find(({ step }) => step === current) ?? all[0];
+  const unexplained = run.findings.length === 0 && isFailure(run) && run.mode !== 'actions';
+  const [unread] = run.modelCalls > 0 ? run.notUnderstood : [];
+  if (all.length === 0 && !unexplained && unread === undefined) return null;
   return (
     <section aria-label="Findings">
-      <h2>Findings</h2>
-      {all.length === 0 && <p className="nothing">No detector found a slip in this run.</p>}
+      <h2 className="side-heading line">Findings</h2>
+      {unexplained && (
+        <p className="nothing">
+          <strong>Unexplained.</strong> No detector found a slip that the tools left unhandled. The model may have
+          chosen badly, or the cause is one that no detector sees.
+        </p>
+      )}
       <ul>
         {all.map((finding, index) => {
-          const { name, phase, definition, guard } = PATTERNS[finding.pattern];
           const handled = index >= run.findings.length;
+          const open = finding === (chosen ?? all[0]);
           return (
             <li key={index} className="finding" data-tone={handled ? 'muted' : phaseTone(finding.pattern)}>
-              <button onClick={() => onShow(finding)}>
+              <button aria-expanded={open} onClick={() => onShow(finding)}>
                 <span className="line">
                   <Flag className="toned" />
-                  <strong className="toned">{name}</strong>
+                  <strong className="toned">{PATTERNS[finding.pattern].name}</strong>
                   {index === 0 && run.primary && <span className="tag">primary</span>}
                   {handled && (
                     <span className="tag" title="The agent's tools caught this slip and reported it.">
@@ -35,19 +50,65 @@ export function Findings({ run, playhead, onShow }: RunProps & { onShow: (findin
                   )}
                   <span className="push link">Step {finding.step}</span>
                 </span>
-                <span>{finding.message}</span>
+                <span className={open ? undefined : 'clip muted'}>{finding.message}</span>
               </button>
-              <details open={finding === explained}>
-                <summary>{PHASES[phase].name} phase</summary>
-                <p>{definition}</p>
-                <p>
-                  <strong>{handled ? 'Guard' : 'Missing guard'}:</strong> {guard}
-                </p>
-              </details>
+              {open && <Explanation {...props} finding={finding} handled={handled} />}
             </li>
           );
         })}
       </ul>
+      {unread !== undefined && (
+        <p className="nothing" title={NOT_UNDERSTOOD.means}>
+          {NOT_UNDERSTOOD.name} in {countOf(run.notUnderstood.length, 'step')}, from{' '}
+          <button className="link" onClick={() => playhead.showStep(unread)}>
+            step {unread}
+          </button>
+          .
+        </p>
+      )}
     </section>
+  );
+}
+
+function Explanation({
+  events,
+  playhead,
+  finding,
+  handled,
+}: RunProps & { finding: Finding; handled: boolean }): ReactNode {
+  const [, setPanel] = useView('panel');
+  const { phase, definition, guard } = PATTERNS[finding.pattern];
+  const evidence = useMemo(() => evidenceOf(finding, events, playhead), [finding, events, playhead]);
+  return (
+    <div className="finding-more">
+      <p>
+        <strong>{PHASES[phase].name} phase.</strong> {definition}
+      </p>
+      <p>
+        <strong>{handled ? 'Guard' : 'Missing guard'}:</strong> {finding.guard ?? guard}
+      </p>
+      <details>
+        <summary>
+          {countOf(evidence.length, 'piece')} of evidence, confidence {finding.confidence.toFixed(2)}
+        </summary>
+        <ul aria-label="Evidence">
+          {evidence.map((each, index) => (
+            <li key={index}>
+              <button
+                className="line"
+                title={each.text}
+                onClick={() => {
+                  each.seek();
+                  setPanel(each.panel);
+                }}
+              >
+                <span className="clip">{each.text}</span>
+                {each.step !== undefined && <span className="push link">Step {each.step}</span>}
+              </button>
+            </li>
+          ))}
+        </ul>
+      </details>
+    </div>
   );
 }

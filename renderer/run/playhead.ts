@@ -15,12 +15,15 @@ export class Playhead extends Store<Position & { playing: boolean; speed: number
   readonly steps: Step[];
   readonly start: number;
   readonly end: number;
+  /** Those of every step. */
+  readonly actions: { step: Step; action: StepAction }[];
   private frame = 0;
 
   constructor(events: readonly RunEvent[]) {
     super({ t: 0, playing: false, speed: 1 });
     const ordered = byTime(events);
     this.steps = stepsOf(events);
+    this.actions = this.steps.flatMap((step) => step.actions.map((action) => ({ step, action })));
     // Before this the lab was still setting the screen up.
     const opening = [ofType(ordered, 'video')[0], ofType(ordered, 'agent.start')[0]].flatMap((event) => event?.t ?? []);
     this.end = ordered.at(-1)?.t ?? 0;
@@ -46,7 +49,7 @@ export class Playhead extends Store<Position & { playing: boolean; speed: number
 
   moveByAction(by: 1 | -1): void {
     const { t, action } = this.value;
-    const all = this.steps.flatMap((step) => step.actions.map((each) => ({ step, action: each })));
+    const all = this.actions;
     const next = action
       ? all[all.findIndex((each) => each.action === action) + by]
       : by > 0
@@ -55,17 +58,35 @@ export class Playhead extends Store<Position & { playing: boolean; speed: number
     if (next) this.show(next.step, next.action);
   }
 
+  /** The moments that Before and After show: round the current action, or round the step if it has none. */
+  bracket(): { before: number; after: number } {
+    const { step, action } = this.value;
+    if (!action) return { before: step?.start ?? this.start, after: step?.end ?? this.end };
+    const next = this.actions[this.actions.findIndex((each) => each.action === action) + 1];
+    return { before: action.start, after: next?.action.start ?? this.end };
+  }
+
   toggle(): void {
     if (this.value.playing) return this.pause();
     if (this.value.t >= this.end) this.seek(this.start);
+    this.playUntil(this.end);
+  }
+
+  /** `arrived` is not called if it is paused on the way. */
+  playUntil(time: number, arrived?: () => void): void {
+    cancelAnimationFrame(this.frame);
     this.update({ playing: true });
     let last = performance.now();
     const advance = (): void => {
       const now = performance.now();
-      this.seek(this.value.t + (now - last) * this.value.speed);
+      const t = Math.min(time, this.value.t + (now - last) * this.value.speed);
+      this.seek(t);
       last = now;
-      if (this.value.t >= this.end) this.pause();
-      else this.frame = requestAnimationFrame(advance);
+      if (t < time) this.frame = requestAnimationFrame(advance);
+      else {
+        this.pause();
+        arrived?.();
+      }
     };
     this.frame = requestAnimationFrame(advance);
   }

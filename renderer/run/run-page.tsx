@@ -1,14 +1,20 @@
+import { Trash2 } from 'lucide-react';
 import { useLayoutEffect, useState, type ReactNode } from 'react';
 import { formatDuration } from '../../core/duration.ts';
+import { toReportRun } from '../../core/report.ts';
 import type { Run } from '../../core/run.ts';
 import type { RunDetail } from '../../server/api.ts';
 import { useField } from '../data/store.ts';
 import { useWorkspace } from '../data/workspace.ts';
+import { RunLabels } from '../labelling/run-labels.tsx';
+import { deleteAfterAsking } from '../library/deleting.tsx';
+import type { Shortcut } from '../parts/keys.ts';
 import { Blank } from '../parts/notice.tsx';
 import { Page, type Crumb } from '../parts/page.tsx';
 import { describeRate, formatDate } from '../parts/wording.ts';
-import { campaignLink, onRouteChange, parseRoute, runLink } from '../route.ts';
-import { RUN_HINTS, RunView } from './run-view.tsx';
+import { ReplayButton } from '../record/replay-button.tsx';
+import { campaignLink, go, LIBRARY_LINK, onRouteChange, parseRoute, runLink } from '../route.ts';
+import { RunView } from './run-view.tsx';
 import { useRun } from './use-run.ts';
 
 export function RunPage({ id }: { id: string }): ReactNode {
@@ -28,6 +34,8 @@ export function RunPage({ id }: { id: string }): ReactNode {
 
 /** The address names the step that is shown, and the other way round. */
 function EndedRun({ run, events }: RunDetail): ReactNode {
+  const workspace = useWorkspace();
+  const siblings = useField(workspace.index, 'library')?.campaigns.find(({ id }) => id === run.campaign)?.runs ?? [];
   const [step, setStep] = useState(() => routeOf(run)?.step);
   useLayoutEffect(() => onRouteChange(() => setStep((shown) => routeOf(run)?.step ?? shown)), [run]);
   const onStep = (number: number): void => {
@@ -37,9 +45,32 @@ function EndedRun({ run, events }: RunDetail): ReactNode {
   const campaign: Crumb[] = run.campaign
     ? [{ label: `Campaign ${run.campaign}`, link: campaignLink(run.campaign) }]
     : [];
+  const remove = async (): Promise<void> => {
+    if (await deleteAfterAsking(workspace, { runs: [run.id] })) go(campaign[0]?.link ?? LIBRARY_LINK);
+  };
+  const toSibling = (by: number) => () => {
+    const sibling = siblings[siblings.indexOf(run.id) + by];
+    if (sibling) go(runLink(sibling, step));
+  };
+  const shortcuts: Shortcut[] = [
+    { keys: { Delete: () => void remove() }, hint: ['Del', 'delete this run'], quiet: true },
+  ];
+  if (siblings.length > 1)
+    shortcuts.push({ keys: { '[': toSibling(-1), ']': toSibling(1) }, hint: ['[ ]', 'run of the campaign'] });
+  const actions = (
+    <>
+      <Relatives run={run} />
+      <ReplayButton run={run} />
+      <button className="icon-button" aria-label="Delete this run" title="Delete" onClick={() => void remove()}>
+        <Trash2 />
+      </button>
+    </>
+  );
   return (
-    <Page trail={[...campaign, { label: `Run ${run.id}` }]} shortcuts={RUN_HINTS} aside={<Setting run={run} />}>
-      <RunView run={run} events={events} step={step} onStep={onStep} actions={<Relatives run={run} />} />
+    <Page trail={[...campaign, { label: `Run ${run.id}` }]} shortcuts={shortcuts} aside={<Setting run={run} />}>
+      <RunView run={run} events={events} step={step} onStep={onStep} actions={actions}>
+        <RunLabels run={run} step={step} onStep={setStep} />
+      </RunView>
     </Page>
   );
 }
@@ -51,7 +82,13 @@ function routeOf({ id }: Run): { step?: number } | undefined {
 }
 
 function Setting({ run }: { run: Run }): ReactNode {
-  const facts = [run.surface, `seed ${run.seed}`, formatDuration(run.durationMs), formatDate(run.createdAt)];
+  const facts = [
+    toReportRun(run).agent,
+    run.surface,
+    `seed ${run.seed}`,
+    formatDuration(run.durationMs),
+    formatDate(run.createdAt),
+  ];
   return facts.map((fact) => <span key={fact}>{fact}</span>);
 }
 

@@ -1,19 +1,27 @@
-import { useEffect, useEffectEvent, useMemo, useState, type ReactNode } from 'react';
+import { Link } from 'lucide-react';
+import { useEffect, useEffectEvent, useLayoutEffect, useMemo, useState, type ReactNode } from 'react';
+import { ofType, type RunEvent } from '../../core/events.ts';
 import type { Finding, Run } from '../../core/run.ts';
 import type { RunDetail } from '../../server/api.ts';
-import { useField } from '../data/store.ts';
-import { useView } from '../data/workspace.ts';
+import { Store } from '../data/store.ts';
+import { useView, useWorkspace } from '../data/workspace.ts';
 import { LabelBadge, OutcomeBadge, OUTCOMES } from '../parts/badges.tsx';
 import { useShortcuts, type Shortcut } from '../parts/keys.ts';
 import { Notice } from '../parts/notice.tsx';
+import { runLink } from '../route.ts';
+import { copyLink } from './copy-link.ts';
 import { Findings } from './findings.tsx';
 import { PANELS, Panels } from './panels/panels.tsx';
-import { Picture, type PictureKind } from './picture/picture.tsx';
+import { Picture, pictureKeys } from './picture/picture.tsx';
 import { Playhead } from './playhead.ts';
+import { playheadKeys, without } from './run-keys.ts';
+import type { Lens } from './run-props.ts';
+import { SeenView } from './seen/seen-view.tsx';
 import { StepList } from './step-list.tsx';
-import { Timeline } from './timeline.tsx';
+import { Span } from './timeline/span.ts';
+import { Timeline } from './timeline/timeline.tsx';
 import { Verdict } from './verdict.tsx';
-import './run-page.css';
+import './run-view.css';
 
 export interface RunViewProps extends RunDetail {
   /** Hides all that the detectors said of the run, and opens at its first step. */
@@ -30,15 +38,8 @@ export interface RunViewProps extends RunDetail {
   children?: ReactNode;
 }
 
-/** The view listens for its own keys. These are only their hints, for the page that holds it. */
-export const RUN_HINTS: Shortcut[] = (
-  [
-    ['Space', 'play'],
-    ['↑ ↓', 'step'],
-    ['← →', 'action'],
-    ['V B A', 'video, before, after'],
-  ] satisfies [string, string][]
-).map((hint) => ({ keys: {}, hint }));
+/** @deprecated The view lists its own keys in the page's footer, so the page that holds it has none to add. */
+export const RUN_HINTS: Shortcut[] = [];
 
 /** One run, with no page round it. It fills a flex column. */
 export function RunView({ run, blind = false, ...rest }: RunViewProps): ReactNode {
@@ -50,38 +51,60 @@ function undiagnosed(run: Run): Run {
   return { ...run, primary: null, findings: [], notes: [], notUnderstood: [] };
 }
 
-function Workbench(view: RunViewProps): ReactNode {
-  const { run, events, blind, reservedKeys = [], actions, children } = view;
-  const playhead = usePlayhead(view);
-  const [picture, setPicture] = useState<PictureKind>(run.video ? 'video' : 'before');
-  const [, setPanel] = useView('panel');
-  const props = { run, events, playhead };
+/** A phone's picture needs the window's height more than its width. */
+function isUpright(events: readonly RunEvent[]): boolean {
+  const size = ofType(events, 'video')[0] ?? ofType(events, 'snapshot')[0]?.viewport;
+  return size !== undefined && size.height > size.width * 1.3;
+}
 
-  const showFinding = ({ step, evidence }: Finding): void => {
-    playhead.showStep(step, evidence);
+function Workbench(given: RunViewProps): ReactNode {
+  const { run, events, blind, reservedKeys = [], actions, children } = given;
+  const { view } = useWorkspace();
+  const playhead = usePlayhead(given);
+  const [lens] = useState((): Lens => new Store({ picture: run.video ? 'video' : 'before' }));
+  const [span] = useState(() => new Span(playhead));
+  const [finding, setFinding] = useState<Finding>();
+  const [seen, setSeen] = useView('seen');
+  const setPanel = (panel: string): void => view.update({ panel });
+  const upright = useMemo(() => isUpright(events), [events]);
+  const props = { run, events, playhead, lens };
+
+  const showFinding = (chosen: Finding): void => {
+    setFinding(chosen);
+    playhead.showStep(chosen.step, chosen.evidence);
     setPanel('step');
   };
-  const moveStep = (by: number) => () => playhead.showStep((playhead.value.step?.number ?? 0) + by);
   const nextFinding = (): void => {
+    const at = playhead.value.step?.number ?? 0;
     const ordered = run.findings.toSorted((a, b) => a.step - b.step);
-    const next = ordered.find(({ step }) => step > (playhead.value.step?.number ?? 0)) ?? ordered[0];
+    const shown = ordered.findIndex((each) => each === (finding ?? run.findings[0]) && each.step === at);
+    const next = (shown < 0 ? ordered.find(({ step }) => step >= at) : ordered[shown + 1]) ?? ordered[0];
     if (next) showFinding(next);
   };
-  const keys: Shortcut['keys'] = {
-    ' ': () => playhead.toggle(),
-    ArrowUp: moveStep(-1),
-    k: moveStep(-1),
-    ArrowDown: moveStep(1),
-    j: moveStep(1),
-    ArrowLeft: () => playhead.moveByAction(-1),
-    ArrowRight: () => playhead.moveByAction(1),
-    f: nextFinding,
-    v: () => setPicture('video'),
-    b: () => setPicture('before'),
-    a: () => setPicture('after'),
-    ...Object.fromEntries(PANELS.map(({ id }, index) => [index + 1, () => setPanel(id)])),
+  const copy = (): void => {
+    const step = playhead.value.step?.number;
+    void copyLink(runLink(run.id, step), step === undefined ? 'this run' : `step ${step}`);
   };
-  useShortcuts([{ keys: Object.fromEntries(Object.entries(keys).filter(([key]) => !reservedKeys.includes(key))) }]);
+  const panelKeys = Object.fromEntries(PANELS.map(({ id }, index) => [index + 1, () => setPanel(id)]));
+  const shortcuts: Shortcut[] = [
+    ...playheadKeys(playhead),
+    ...(run.findings.length > 0 ? [{ keys: { f: nextFinding }, hint: ['F', 'finding'] } satisfies Shortcut] : []),
+    ...pictureKeys(lens, view),
+    { keys: panelKeys, hint: [`1–${PANELS.length}`, 'panel'] },
+    { keys: { E: () => setSeen(!seen) }, hint: ['Shift+E', 'show or hide what the agent saw'], quiet: true },
+    {
+      keys: { I: () => view.update({ seenAsText: !view.value.seenAsText }) },
+      hint: ['Shift+I', 'its image or its text'],
+      quiet: true,
+    },
+    {
+      keys: { '+': () => span.zoom(2), '=': () => span.zoom(2), '-': () => span.zoom(0.5) },
+      hint: ['+ -', 'zoom the timeline'],
+      quiet: true,
+    },
+    { keys: { c: copy }, hint: ['C', 'copy link'] },
+  ];
+  useShortcuts(without(reservedKeys, shortcuts));
 
   return (
     <>
@@ -103,19 +126,29 @@ function Workbench(view: RunViewProps): ReactNode {
         </Notice>
       )}
       {run.outcome === 'interrupted' && <Notice tone="muted">{OUTCOMES.interrupted.means}</Notice>}
-      <div className="run">
+      <div className="run" data-upright={upright || undefined}>
         <aside className="run-side">
           <div className="run-diagnosis">
             <Verdict run={run} onOpen={setPanel} />
-            {!blind && <Findings {...props} onShow={showFinding} />}
+            {!blind && <Findings {...props} chosen={finding} onShow={showFinding} />}
             {children}
           </div>
-          <StepList {...props} />
+          <StepList {...props}>
+            <button className="push line link" onClick={copy}>
+              <Link />
+              Copy link
+            </button>
+          </StepList>
         </aside>
         <div className="run-main">
-          <Picture {...props} kind={picture} onKind={setPicture} />
-          <Timeline {...props} />
-          <Panels {...props} />
+          <div className="run-stage">
+            <div className="run-pictures">
+              <SeenView {...props} />
+              <Picture {...props} />
+            </div>
+            <Timeline {...props} span={span} />
+            <Panels {...props} />
+          </div>
         </div>
       </div>
     </>
@@ -130,12 +163,17 @@ function usePlayhead({ run, events, step, onStep }: RunViewProps): Playhead {
     made.showStep(first, first === finding?.step ? finding.evidence : []);
     return made;
   });
-  const number = useField(playhead, 'step')?.number;
   const report = useEffectEvent((reached: number) => onStep?.(reached));
-  useEffect(() => {
-    if (number !== undefined) report(number);
-  }, [number]);
-  useEffect(() => {
+  useLayoutEffect(() => {
+    let told: number | undefined;
+    const tell = (): void => {
+      const number = playhead.value.step?.number;
+      if (number !== undefined && number !== told) report((told = number));
+    };
+    tell();
+    return playhead.subscribe(tell);
+  }, [playhead]);
+  useLayoutEffect(() => {
     if (step !== undefined && step !== playhead.value.step?.number) playhead.showStep(step);
   }, [step, playhead]);
   useEffect(() => () => playhead.pause(), [playhead]);

@@ -1,78 +1,105 @@
-import { Flag, Keyboard, MousePointer2, Navigation, Split } from 'lucide-react';
-import { memo, useEffect, type ReactNode } from 'react';
+import { CircleHelp, Flag, Keyboard, MousePointer2, Navigation, Split } from 'lucide-react';
+import { useMemo, type ReactNode } from 'react';
 import { describeAction } from '../../core/actions.ts';
 import { ofType } from '../../core/events.ts';
-import type { Run } from '../../core/run.ts';
 import type { Step, StepAction } from '../../core/steps.ts';
 import { PATTERNS } from '../../core/taxonomy.ts';
 import { useField } from '../data/store.ts';
 import { phaseTone } from '../parts/badges.tsx';
-import { formatClock } from '../parts/wording.ts';
-import type { Playhead } from './playhead.ts';
+import { countOf, formatClock } from '../parts/wording.ts';
+import { askedIn } from './describe-event.ts';
 import type { RunProps } from './run-props.ts';
+import { VirtualList, type RowPlace } from './virtual-list.tsx';
 import './step-list.css';
 
-const SUMMARY_CHARACTERS = 200;
+const LINE_PX = 20;
+const PADDING_PX = 11;
+const MOST_LINES_OF_ACTIONS = 6;
 
-export function StepList({ run, events, playhead }: RunProps): ReactNode {
+export const NOT_UNDERSTOOD = {
+  name: 'Intent not understood',
+  means:
+    "The agent acted, and the model's reply is in no form that the lab knows. Only the screen speaks for this step.",
+};
+
+/** `children` go at the right of its heading. */
+export function StepList({ children, ...props }: RunProps & { children: ReactNode }): ReactNode {
+  const { events, playhead } = props;
+  const { steps } = playhead;
   const current = useField(playhead, 'step');
-  const action = useField(playhead, 'action');
-  const diverged = new Set(ofType(events, 'replay.divergence').map(({ step }) => step));
-  const currentId = current && idOf(current);
-  useEffect(() => {
-    if (currentId) document.getElementById(currentId)?.scrollIntoView({ block: 'nearest' });
-  }, [currentId]);
+  const diverged = useMemo(() => new Set(ofType(events, 'replay.divergence').map(({ step }) => step)), [events]);
   return (
     <section className="steps">
-      <h2>Steps</h2>
-      {playhead.steps.length === 0 ? (
+      <div className="side-heading line">
+        <h2>Steps</h2>
+        {current && <span className="muted">{`${current.number} of ${steps.length.toLocaleString('en')}`}</span>}
+        {children}
+      </div>
+      {steps.length === 0 ? (
         <p className="nothing">No model call, tool call or action was recorded.</p>
       ) : (
-        <ol role="listbox" aria-label="Steps" aria-activedescendant={currentId} tabIndex={0}>
-          {playhead.steps.map((step) => (
+        <VirtualList
+          role="listbox"
+          aria-label="Steps"
+          aria-activedescendant={current && `step-${current.number}`}
+          count={steps.length}
+          heightOf={(index) => heightOf(steps[index] as Step)}
+          current={current && current.number - 1}
+        >
+          {(index, place) => (
             <StepRow
-              key={step.number}
-              {...{ run, playhead, step }}
-              selected={step === current}
-              action={step === current ? action : undefined}
-              diverged={diverged.has(step.number)}
+              key={index}
+              {...props}
+              step={steps[index] as Step}
+              place={place}
+              diverged={diverged.has(index + 1)}
             />
-          ))}
-        </ol>
+          )}
+        </VirtualList>
       )}
     </section>
   );
 }
 
-interface RowProps {
-  run: Run;
-  playhead: Playhead;
-  step: Step;
-  selected: boolean;
-  action: StepAction | undefined;
-  diverged: boolean;
+function heightOf(step: Step): number {
+  const lines = Number(askedIn(step) !== undefined) + Math.min(step.actions.length, MOST_LINES_OF_ACTIONS);
+  return lines * LINE_PX + PADDING_PX;
 }
 
-const StepRow = memo(function StepRow({ run, playhead, step, selected, action, diverged }: RowProps): ReactNode {
+function StepRow(props: RunProps & { step: Step; place: RowPlace; diverged: boolean }): ReactNode {
+  const { run, playhead, step, place, diverged } = props;
+  const action = useField(playhead, 'action');
   const finding = run.findings.find((each) => each.step === step.number);
-  const asked = askedIn(step)?.slice(0, SUMMARY_CHARACTERS);
+  const asked = askedIn(step);
+  const shown =
+    step.actions.length > MOST_LINES_OF_ACTIONS ? step.actions.slice(0, MOST_LINES_OF_ACTIONS - 1) : step.actions;
   return (
-    <li id={idOf(step)} className="step" role="option" aria-selected={selected}>
-      <span className="step-number muted" onClick={() => playhead.showStep(step.number)}>
-        {step.number}
-      </span>
+    <div
+      {...place}
+      id={`step-${step.number}`}
+      className="step"
+      role="option"
+      aria-selected={step === playhead.value.step}
+      aria-posinset={step.number}
+      aria-setsize={playhead.steps.length}
+      onClick={(event) => event.defaultPrevented || playhead.showStep(step.number)}
+    >
+      <span className="step-number muted">{step.number}</span>
       <div>
         {asked !== undefined && (
-          <p className="clip mono" title={asked} onClick={() => playhead.showStep(step.number)}>
+          <p className="clip mono" title={asked}>
             {asked}
           </p>
         )}
-        {step.actions.map((each) => (
+        {shown.map((each) => (
           <p
             key={each.inputs[0]}
             className="line"
             data-current={each === action}
-            onClick={() => playhead.show(step, each)}
+            onClick={(event) => {
+              event.preventDefault();
+              playhead.show(step, each);
+            }}
           >
             <ActionIcon action={each} />
             <span className="clip" title={describeAction(each)}>
@@ -80,8 +107,16 @@ const StepRow = memo(function StepRow({ run, playhead, step, selected, action, d
             </span>
           </p>
         ))}
+        {shown.length < step.actions.length && (
+          <p className="muted">and {countOf(step.actions.length - shown.length, 'more action')}</p>
+        )}
       </div>
-      <span className="step-marks muted" onClick={() => playhead.showStep(step.number)}>
+      <span className="step-marks muted">
+        {run.notUnderstood.includes(step.number) && step.request && (
+          <CircleHelp role="img" aria-label={NOT_UNDERSTOOD.name}>
+            <title>{NOT_UNDERSTOOD.name}</title>
+          </CircleHelp>
+        )}
         {diverged && <Split className="toned" data-tone="warn" role="img" aria-label="Diverged" />}
         {finding && (
           <Flag
@@ -93,26 +128,11 @@ const StepRow = memo(function StepRow({ run, playhead, step, selected, action, d
         )}
         {formatClock(step.start - playhead.start)}
       </span>
-    </li>
+    </div>
   );
-});
+}
 
 export function ActionIcon({ action }: { action: StepAction }): ReactNode {
   if (action.type === 'type' || action.type === 'key') return <Keyboard />;
   return action.point || action.target ? <MousePointer2 /> : <Navigation />;
-}
-
-function idOf({ number }: Step): string {
-  return `step-${number}`;
-}
-
-/** What the agent's side of a step came to, in a line. Undefined for a step that is only an action. */
-function askedIn({ request, response, events }: Step): string | undefined {
-  const calls = request ? (response?.reply?.toolCalls ?? []) : ofType(events, 'tool.call').map(({ call }) => call);
-  if (calls.length > 0) return calls.map((call) => `${call.name} ${call.arguments}`).join('; ');
-  if (!request) return undefined;
-  if (!response) return 'No reply';
-  return (
-    response.reply?.text || response.error || (response.status < 400 ? 'An empty reply' : `HTTP ${response.status}`)
-  );
 }

@@ -1,19 +1,27 @@
 import { useMemo } from 'react';
 import type { RunDetail } from '../../server/api.ts';
-import type { DataSource } from '../data/source.ts';
-import { useField } from '../data/store.ts';
+import { useRevisionOf } from '../data/run-index.ts';
+import { LabAway, type DataSource } from '../data/source.ts';
 import { useLoad, type Loaded } from '../data/use-load.ts';
 import { useWorkspace } from '../data/workspace.ts';
 
-/** A run and its events, for `RunView`. */
+/** A run and its events, for `RunView`. It follows the run as it ends, is diagnosed again or is deleted. */
 export function useRun(id: string): Loaded<RunDetail> {
   const { source, index } = useWorkspace();
   const load = useMemo(() => loaderOf(source, id), [source, id]);
-  return useLoad(load, useField(index, 'revision'));
+  return useLoad(load, useRevisionOf(index, id));
 }
 
-/** A run that has ended is read once; until then, again at each change in the lab. */
+/** An ended run's events never change, and what is worked out from them is kept by their identity. */
 function loaderOf(source: DataSource, id: string): () => Promise<RunDetail> {
-  let detail: Promise<RunDetail> | undefined;
-  return () => (detail = detail?.catch(() => source.run(id)) ?? source.run(id));
+  let known: RunDetail | undefined;
+  return async () => {
+    const read = await source.run(id).catch((error: unknown) => {
+      if (known && error instanceof LabAway) return known;
+      throw error;
+    });
+    if (JSON.stringify(read.run) !== JSON.stringify(known?.run))
+      known = { ...read, events: known?.events ?? read.events };
+    return known ?? read;
+  };
 }

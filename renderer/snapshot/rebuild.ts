@@ -3,7 +3,9 @@ import { Replayer } from 'rrweb';
 import type { EventOf, RunEvent } from '../../core/events.ts';
 import type { DataSource } from '../data/source.ts';
 import { domEventsOf } from './dom-events.ts';
+import { domOutline } from './dom-outline.ts';
 import { offlineEvents } from './offline-events.ts';
+import type { OutlineNode } from './outline.ts';
 import { Resources } from './resources.ts';
 
 interface Request {
@@ -20,6 +22,7 @@ export interface Rebuilt {
   missing: string[];
   /** Returns whether the page is now away from where it was recorded. */
   scrollBy(x: number, y: number): boolean;
+  outline(): OutlineNode[];
   dispose(): void;
 }
 
@@ -69,6 +72,7 @@ export async function rebuild({ source, events, snapshot, stage, signal }: Reque
     scrollAgain(replayer, offline);
 
     const { scrollX, scrollY } = page;
+    const mirror = replayer.getMirror();
     const lostSheets = [...sheets].filter((url) => resources.sheet(url) === undefined);
     return {
       missing: [...new Set([...lostSheets, ...lostImages(page.document)])],
@@ -76,6 +80,7 @@ export async function rebuild({ source, events, snapshot, stage, signal }: Reque
         page.scrollBy(x, y);
         return page.scrollX !== scrollX || page.scrollY !== scrollY;
       },
+      outline: () => domOutline(page.document, mirror, recorded, snapshot.document ?? ''),
       dispose,
     };
   } catch (error) {

@@ -2,9 +2,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Page } from 'playwright';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import type { NewEvent } from '../../core/events.ts';
 import type { Run } from '../../core/run.ts';
 import { VIDEO_FILE } from '../../recorder/store/lab.ts';
 import { startServer, type AppServer } from '../../server/server.ts';
+import { rediagnose, scriptedSteps } from '../server/scripted-runs.ts';
+import { judged, servedLab, storeCampaign, storeRun } from '../server/stored-runs.ts';
 import { Workspace } from '../support/workspace.ts';
 import { coloursAt, recordedPage, textOf, useBrowser } from './app-page.ts';
 import { serveGallery } from './gallery/site.ts';
@@ -110,6 +113,63 @@ test('a recorded page runs nothing, fetches nothing and leads nowhere', async ()
   await textOf(page.getByRole('tabpanel')).toMatch(/stdout\sAll done$/);
 
   expect(await recorded.locator('input').inputValue()).toBe('Ada');
+
+  await page.getByRole('tab', { name: 'Tree', exact: true }).click();
+  await page.getByLabel('DOM', { exact: true }).check();
+  for (const [sought, shown] of [
+    ['bold', 'Painted </script><b>bold</b>'],
+    ['onerror', 'top.scriptRan = true'],
+    ['added', `localhost:${gallery.other.port}/added-008000.svg`],
+  ]) {
+    await page.getByLabel('Find a node').fill(sought!);
+    await textOf(page.getByRole('tree', { name: 'DOM' })).toContain(shown);
+    await page.getByRole('treeitem').last().click();
+  }
+  await page.goto(`${server.url}#/compare/${run.id}/${run.id}/steps/3`);
+  await page.getByRole('region', { name: 'Left run' }).waitFor();
+  await page.keyboard.press('a');
+  await expect.poll(() => page.locator('[aria-busy=false]').count()).toBe(2);
+
+  expect(await page.evaluate(() => 'scriptRan' in window)).toBe(false);
+  expect(gallery.other.connections).toBe(0);
+});
+
+test('markup in any recorded text stays text, in every view', async () => {
+  const { lab, url } = await servedLab();
+  const remote = `http://localhost:${gallery.other.port}/text.png`;
+  const markup = `</script><script>top.scriptRan=1</script><img src=${remote} onerror=top.scriptRan=1>`;
+  const svg = `<svg xmlns="http://www.w3.org/2000/svg" onload="top.scriptRan=1"><image href="${remote}"/></svg>`;
+  const image = { type: 'image', mime: 'image/svg+xml', blob: lab.blobs.put(svg) } as const;
+  const events: NewEvent[] = [
+    ...scriptedSteps(lab, 2, { words: markup, image }),
+    { type: 'console', t: 150, level: 'error', text: markup },
+    { type: 'agent.output', t: 150, stream: 'stdout', text: markup },
+    ...judged(false).slice(0, 2),
+    { type: 'oracle', passed: false, checks: [{ check: markup, ok: false, saw: markup, state: '' }] },
+  ];
+  const settings = { instruction: markup, agent: { command: [markup.replaceAll('/', '')], cwd: markup } };
+  const id = storeRun(lab, markup, events, settings);
+  rediagnose(lab, id, ['state-exposure-gap'], markup);
+  const campaign = storeCampaign(lab, id, [events]);
+
+  const page = await open(`${url}#/runs/${id}/steps/1`);
+  const seen = page.getByRole('region', { name: 'What the agent saw' });
+  await textOf(seen).toContain('This image cannot be shown');
+  await seen.getByRole('tab', { name: 'Text' }).click();
+  await textOf(seen).toContain(markup);
+  for (const tab of await page.getByRole('tablist', { name: 'Details' }).getByRole('tab').all()) {
+    await tab.click();
+    await textOf(page.getByRole('tabpanel')).toContain(markup);
+  }
+  await page.getByLabel('Playhead').hover();
+  const places = ['runs', 'campaigns', `campaigns/${campaign.id}`, `compare/${id}/${campaign.runs[0]}`, 'overview'];
+  for (const place of places) {
+    await page.goto(`${url}#/elsewhere`);
+    await page.getByText('There is no such page').waitFor();
+    await page.goto(`${url}#/${place}`);
+    await textOf(page.getByRole('main')).toContain(markup);
+    expect(await page.locator('main :is(script, img)').count(), place).toBe(0);
+  }
   expect(await page.evaluate(() => 'scriptRan' in window)).toBe(false);
   expect(gallery.other.connections).toBe(0);
 });

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import type { Prompt } from '../../core/model.ts';
 import type { UiNode } from '../../core/ui.ts';
 import { VIDEO_FILE } from '../../recorder/store/lab.ts';
+import { rediagnose, scriptedSteps } from '../server/scripted-runs.ts';
 import { judged, servedLab, storeRun } from '../server/stored-runs.ts';
 import { currentStep, textOf, useBrowser } from './app-page.ts';
 
@@ -40,14 +41,16 @@ test('a run with no DOM and no video shows its UI trees, and a replay its diverg
     { type: 'capture.missing', what: 'video', reason: 'ffmpeg was not found' },
   ]);
   const page = await open(`${url}#/runs/${id}`);
-  const tree = page.getByRole('list', { name: 'UI tree' });
-  await textOf(tree).toMatch(/button\s+Save\s+hit/);
+  const picture = page.getByRole('region', { name: 'Screen', exact: true });
+  await picture.getByRole('img', { name: "Hit: button 'Save'" }).waitFor();
   await textOf(currentStep(page)).toContain("click button 'Save'");
   await textOf(page.getByRole('tabpanel')).toMatch(/Diverged\. It reached another element.*0-12.*0-31/s);
   await page.keyboard.press('a');
-  await textOf(tree).toContain('Saved');
+  await textOf(picture).toContain('Saved');
+  await page.keyboard.press('5');
+  await textOf(page.getByRole('tree')).toMatch(/removed\s+button\s+Save\s.*added\s+text\s+Saved/s);
   await page.keyboard.press('v');
-  await textOf(page.getByRole('region', { name: 'Screen', exact: true })).toMatch(/no video.*ffmpeg was not found/s);
+  await textOf(picture).toMatch(/no video.*ffmpeg was not found/s);
   expect(await page.getByRole('main').innerText()).toContain('Interrupted');
 });
 
@@ -96,4 +99,21 @@ test("a prompt shows its stored images and fetches no linked one, and a provider
   await page.keyboard.press('2');
   await textOf(panel).toContain(`not fetched: ${linked}`);
   await expect.poll(() => panel.getByRole('img').evaluate((image: HTMLImageElement) => image.naturalWidth)).toBe(30);
+});
+
+test('a long run draws only the steps in view, and a late step has its own prompt and target', async () => {
+  const { lab, url } = await servedLab();
+  const id = storeRun(lab, 'browse', [...scriptedSteps(lab, 120, { history: false }), ...judged(false)]);
+  const page = await open(`${url}#/runs/${id}/steps/101`);
+  await textOf(currentStep(page)).toMatch(/^101\s/);
+  await page.getByRole('img', { name: "Meant: link 'Order 101.1'" }).waitFor();
+  await textOf(page.getByRole('region', { name: 'What the agent saw' })).toMatch(/"Order 101.1"\s+meant/);
+  expect(await page.getByRole('listbox', { name: 'Steps' }).getByRole('option').count()).toBeLessThan(40);
+  await textOf(page.getByRole('region', { name: 'Findings' })).toContain('Unexplained');
+
+  for (const key of ['+', '+', '+', '+', 'Home']) await page.keyboard.press(key);
+  await textOf(page.locator('[data-lane=screen]')).toMatch(/^click link 'Order 1.1'/);
+
+  rediagnose(lab, id, ['progress-check-failure']);
+  await textOf(page.getByRole('region', { name: 'Findings' })).toContain('Progress Check Failure');
 });

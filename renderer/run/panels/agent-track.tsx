@@ -1,24 +1,29 @@
 import type { ReactNode } from 'react';
-import { formatDuration } from '../../../core/duration.ts';
-import type { EventOf, RunEvent } from '../../../core/events.ts';
+import type { RunEvent } from '../../../core/events.ts';
 import { promptSchema } from '../../../core/model.ts';
 import type { Run } from '../../../core/run.ts';
+import type { StepReading } from '../../../core/step-reading.ts';
 import type { Step } from '../../../core/steps.ts';
-import { useJsonBlob } from '../../data/use-load.ts';
+import { useJsonBlob } from '../../data/use-blob.ts';
 import { LongText } from '../../parts/long-text.tsx';
+import { NOT_UNDERSTOOD } from '../step-list.tsx';
 import { CLAIMS, describeExit } from '../verdict.tsx';
 import { EvidenceTag } from './evidence-tag.tsx';
 import { Call, Parts } from './message-parts.tsx';
+import { describeCall, Reply } from './reply-panel.tsx';
+import { resultsIn } from './tools-panel.tsx';
 
 interface Props {
   run: Run;
   step: Step;
   next: Step | undefined;
+  reading: StepReading | undefined;
   evidence: number[];
 }
 
-export function AgentTrack({ run, step, next, evidence }: Props): ReactNode {
+export function AgentTrack({ run, step, next, reading, evidence }: Props): ReactNode {
   const { request, response } = step;
+  const results = resultsIn(useJsonBlob(next?.request?.prompt, promptSchema).value);
   return (
     <section aria-label="Agent track">
       <h3>Agent: what it asked and heard</h3>
@@ -31,7 +36,24 @@ export function AgentTrack({ run, step, next, evidence }: Props): ReactNode {
           {response ? <Reply response={response} /> : <p>The run ended before the model replied.</p>}
         </div>
       )}
-      {next?.request?.prompt && <Results prompt={next.request.prompt} />}
+      {reading?.intents.map(({ description, told }, index) => (
+        <div key={index} className="result">
+          <p className="muted">Meant</p>
+          <p>{description}</p>
+          {told && request && results.length === 0 && (
+            <>
+              <p className={told.isError ? 'problem' : 'muted'}>{told.isError ? 'Error' : 'Result'}</p>
+              <LongText text={told.text} />
+            </>
+          )}
+        </div>
+      ))}
+      {request && run.notUnderstood.includes(step.number) && (
+        <p className="muted">
+          <strong>{NOT_UNDERSTOOD.name}.</strong> {NOT_UNDERSTOOD.means}
+        </p>
+      )}
+      {results.length > 0 && <Parts parts={results} />}
       {run.modelCalls === 0 && !step.events.some(({ type }) => type === 'tool.call') && (
         <p className="muted">
           {run.mode === 'actions'
@@ -41,60 +63,17 @@ export function AgentTrack({ run, step, next, evidence }: Props): ReactNode {
       )}
       {step.events.map((event) => {
         const content = contentOf(event, run);
-        return content && <div key={event.id}>{content}</div>;
+        return (
+          content && (
+            <div key={event.id}>
+              {evidence.includes(event.id) && <EvidenceTag />}
+              {content}
+            </div>
+          )
+        );
       })}
     </section>
   );
-}
-
-function describeCall(request: EventOf<'model.request'>, response: EventOf<'model.response'> | undefined): string {
-  const usage = response?.reply?.usage;
-  return [
-    request.model ?? request.dialect,
-    response && { upstream: '', cassette: 'from the cassette', lab: 'answered by the lab' }[response.source],
-    response && formatDuration(Math.max(0, response.t - request.t)),
-    usage && usage.input + usage.output > 0 && `${usage.input} tokens in, ${usage.output} out`,
-  ]
-    .filter(Boolean)
-    .join(' · ');
-}
-
-function Reply({ response }: { response: EventOf<'model.response'> }): ReactNode {
-  const { reply, status, error, cutOffBy } = response;
-  const problems = [
-    status >= 400 && `HTTP ${status}`,
-    error,
-    cutOffBy && `The ${cutOffBy === 'agent' ? 'agent' : 'provider'} hung up before the reply was whole.`,
-    reply?.stop === 'length' && 'The reply was cut off at its length limit.',
-    reply?.stop === 'refusal' && 'The model refused.',
-  ].filter(Boolean);
-  return (
-    <div className="parts">
-      {problems.length > 0 && (
-        <pre className="toned" data-tone="bad">
-          {problems.join('\n')}
-        </pre>
-      )}
-      {reply?.reasoning && (
-        <details>
-          <summary className="muted">Reasoning</summary>
-          <LongText text={reply.reasoning} />
-        </details>
-      )}
-      {reply?.text && <LongText text={reply.text} />}
-      {reply?.toolCalls.map((call, index) => (
-        <Call key={index} call={call} />
-      ))}
-    </div>
-  );
-}
-
-/** What the tools said of this step's calls reaches the model, and so the lab, in the next prompt. */
-function Results({ prompt }: { prompt: string }): ReactNode {
-  const messages = useJsonBlob(prompt, promptSchema).value?.messages ?? [];
-  const latest = messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1);
-  const results = latest.flatMap(({ parts }) => parts.filter(({ type }) => type === 'tool-result'));
-  return results.length > 0 && <Parts parts={results} />;
 }
 
 function contentOf(event: RunEvent, run: Run): ReactNode {
@@ -105,7 +84,7 @@ function contentOf(event: RunEvent, run: Run): ReactNode {
       return <Parts parts={[{ type: 'tool-result', isError: event.isError, content: event.content }]} />;
     case 'agent.observation':
       return (
-        <details open={event.isError || event.content.some(({ type }) => type === 'image')}>
+        <details open={event.isError}>
           <summary className="mono clip">{event.command}</summary>
           <Parts parts={[{ type: 'tool-result', isError: event.isError, content: event.content }]} />
         </details>

@@ -1,9 +1,11 @@
-import { useState, type ReactNode } from 'react';
+import { useMemo, type ReactNode } from 'react';
 import { byTime, ofType, type RunEvent } from '../../../core/events.ts';
 import { LongText } from '../../parts/long-text.tsx';
 import { Blank } from '../../parts/notice.tsx';
 import { countOf, formatClock } from '../../parts/wording.ts';
 import type { PanelProps } from '../run-props.ts';
+import { VirtualList } from '../virtual-list.tsx';
+import { EvidenceTag } from './evidence-tag.tsx';
 
 interface Line {
   id: number;
@@ -13,7 +15,7 @@ interface Line {
   text: string;
 }
 
-const SHOWN_LINES = 500;
+const LINE_PX = 23;
 // eslint-disable-next-line no-control-regex -- a terminal's colour and cursor codes start with the escape character
 const TERMINAL_CODES = /\x1b\[[0-?]*[ -/]*[@-~]/g;
 
@@ -50,9 +52,9 @@ interface Props extends PanelProps {
   what: string;
 }
 
-export function LogPanel({ events, playhead, step, linesOf, what }: Props): ReactNode {
-  const [all, setAll] = useState(false);
-  const lines = linesOf(step?.events ?? events);
+export function LogPanel({ run, events, playhead, step, linesOf, what }: Props): ReactNode {
+  const lines = useMemo(() => linesOf(step?.events ?? events), [linesOf, step, events]);
+  const evidence = new Set(run.findings.flatMap((finding) => finding.evidence));
   if (lines.length === 0) {
     const elsewhere = step ? linesOf(events).length : 0;
     return (
@@ -62,23 +64,30 @@ export function LogPanel({ events, playhead, step, linesOf, what }: Props): Reac
     );
   }
   return (
-    <ol className="log">
-      {(all ? lines : lines.slice(0, SHOWN_LINES)).map(({ id, t, kind, tone, text }) => (
-        <li key={id} data-tone={tone}>
-          <button className="muted" title="Go to this moment" onClick={() => playhead.seek(t)}>
-            {formatClock(t - playhead.start)}
-          </button>
-          <span className={tone ? 'toned' : 'muted'}>{kind}</span>
-          <LongText text={text} />
-        </li>
-      ))}
-      {!all && lines.length > SHOWN_LINES && (
-        <li>
-          <button className="link" onClick={() => setAll(true)}>
-            Show all {countOf(lines.length, 'line')}
-          </button>
-        </li>
-      )}
-    </ol>
+    <VirtualList
+      className="log"
+      role="list"
+      aria-label={what}
+      data-scrolls
+      count={lines.length}
+      heightOf={() => LINE_PX}
+      measured
+    >
+      {(index, place) => {
+        const { id, t, kind, tone, text } = lines[index] as Line;
+        return (
+          <div key={index} {...place} role="listitem" data-tone={tone}>
+            <button className="muted" title="Go to this moment" onClick={() => playhead.seek(t)}>
+              {formatClock(t - playhead.start)}
+            </button>
+            <span className={tone ? 'toned' : 'muted'}>{kind}</span>
+            <div>
+              {evidence.has(id) && <EvidenceTag />}
+              <LongText text={text} />
+            </div>
+          </div>
+        );
+      }}
+    </VirtualList>
   );
 }

@@ -1,7 +1,6 @@
-import { useEffect, useState, type ReactNode } from 'react';
-import { messageOf } from '../../../core/errors.ts';
+import type { ReactNode } from 'react';
 import type { Part, ToolCall } from '../../../core/model.ts';
-import { useWorkspace } from '../../data/workspace.ts';
+import { useBlobUrl } from '../../data/use-blob.ts';
 import { LongText } from '../../parts/long-text.tsx';
 
 export function Parts({ parts }: { parts: Part[] }): ReactNode {
@@ -52,20 +51,7 @@ function PartView({ part }: { part: Part }): ReactNode {
 }
 
 function StoredImage({ blob }: { blob: string }): ReactNode {
-  const { source } = useWorkspace();
-  const [{ url, error }, setImage] = useState<{ url?: string; error?: string }>({});
-  useEffect(() => {
-    const made = source.blob(blob).then((content) => URL.createObjectURL(content));
-    made.then(
-      (address) => setImage({ url: address }),
-      (reason: unknown) => setImage({ error: messageOf(reason) }),
-    );
-    return () =>
-      void made.then(
-        (address) => URL.revokeObjectURL(address),
-        () => undefined,
-      );
-  }, [source, blob]);
+  const { value: url, error } = useBlobUrl(blob);
   if (error) return <p className="muted">An image that cannot be shown. {error}</p>;
   return url && <img src={url} alt="An image that the agent saw" />;
 }

@@ -1,19 +1,25 @@
-import { useRef, type KeyboardEvent, type PointerEvent, type ReactNode } from 'react';
+import type { CSSProperties, ReactNode } from 'react';
 import { useField } from '../../data/store.ts';
 import { useView } from '../../data/workspace.ts';
 import { Tabs } from '../../parts/tabs.tsx';
+import { Divider } from '../divider.tsx';
+import { TreePanel } from '../inspector/tree-panel.tsx';
 import type { PanelProps, RunProps } from '../run-props.ts';
 import { consoleLines, LogPanel, outputLines } from './log-panel.tsx';
 import { OraclePanel } from './oracle-panel.tsx';
 import { PromptPanel } from './prompt-panel.tsx';
+import { ReplyPanel } from './reply-panel.tsx';
 import { RunPanel } from './run-panel.tsx';
 import { StepPanel } from './step-panel.tsx';
+import { ToolsPanel } from './tools-panel.tsx';
 import './panels.css';
 
+export type PanelId = 'step' | 'prompt' | 'reply' | 'tools' | 'tree' | 'console' | 'output' | 'oracle' | 'run';
+
 interface Panel {
-  id: string;
+  id: PanelId;
   title: string;
-  /** `run`: the same at every step. `either`: the reader chooses between the step and the whole run. */
+  /** `run`: it is not begun afresh at each step. `either`: the reader chooses between the step and the whole run. */
   scope: 'step' | 'run' | 'either';
   count?(props: PanelProps): number;
   render(props: PanelProps): ReactNode;
@@ -22,6 +28,9 @@ interface Panel {
 export const PANELS: [Panel, ...Panel[]] = [
   { id: 'step', title: 'Step', scope: 'step', render: (props) => <StepPanel {...props} /> },
   { id: 'prompt', title: 'Prompt', scope: 'step', render: (props) => <PromptPanel {...props} /> },
+  { id: 'reply', title: 'Reply', scope: 'step', render: (props) => <ReplyPanel {...props} /> },
+  { id: 'tools', title: 'Tool calls', scope: 'step', render: (props) => <ToolsPanel {...props} /> },
+  { id: 'tree', title: 'Tree', scope: 'run', render: (props) => <TreePanel {...props} /> },
   {
     id: 'console',
     title: 'Console',
@@ -52,8 +61,8 @@ export function Panels(props: RunProps): ReactNode {
   };
   const tabs = panels.map((each) => ({ id: each.id, title: each.title, count: each.count?.(propsOf(each)) }));
   return (
-    <section className="panels" aria-label="Details" style={{ height }}>
-      <Divider height={height} onResize={setHeight} />
+    <section className="panels" aria-label="Details" style={{ '--height': `${height}px` } as CSSProperties}>
+      <Divider label="Height of the details" edge="top" size={height} least={32} onResize={setHeight} />
       <div className="tab-bar line">
         <Tabs label="Details" tabs={tabs} selected={panel.id} onSelect={setChosen} />
         {panel.scope === 'either' && current && (
@@ -74,39 +83,5 @@ export function Panels(props: RunProps): ReactNode {
         {panel.render(propsOf(panel))}
       </div>
     </section>
-  );
-}
-
-const LEAST_PX = 32;
-
-function Divider({ height, onResize }: { height: number; onResize: (height: number) => void }): ReactNode {
-  const bottom = useRef(0);
-  const resize = (to: number): void => onResize(Math.round(Math.min(Math.max(to, LEAST_PX), innerHeight * 0.7)));
-  const grab = ({ currentTarget, pointerId }: PointerEvent): void => {
-    bottom.current = currentTarget.parentElement?.getBoundingClientRect().bottom ?? 0;
-    currentTarget.setPointerCapture(pointerId);
-  };
-  const press = (event: KeyboardEvent): void => {
-    const by = { ArrowUp: 24, ArrowDown: -24 }[event.key];
-    if (by === undefined) return;
-    event.preventDefault();
-    resize(height + by);
-  };
-  return (
-    <div
-      className="divider"
-      role="separator"
-      aria-label="Height of the details"
-      aria-valuenow={height}
-      aria-valuemin={LEAST_PX}
-      aria-valuemax={Math.round(innerHeight * 0.7)}
-      tabIndex={0}
-      onMouseDown={(event) => event.preventDefault()}
-      onPointerDown={grab}
-      onPointerMove={(event) =>
-        event.currentTarget.hasPointerCapture(event.pointerId) && resize(bottom.current - event.clientY)
-      }
-      onKeyDown={press}
-    />
   );
 }

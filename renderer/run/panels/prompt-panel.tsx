@@ -1,62 +1,174 @@
-import { useState, type ReactNode } from 'react';
-import { promptSchema, textOf, type Message } from '../../../core/model.ts';
-import { useJsonBlob } from '../../data/use-load.ts';
+import { useMemo, type ReactNode } from 'react';
+import { promptSchema, textOf, type Message, type Part, type Prompt } from '../../../core/model.ts';
+import type { Step } from '../../../core/steps.ts';
+import { useJsonBlob } from '../../data/use-blob.ts';
 import { LongText } from '../../parts/long-text.tsx';
 import { Blank } from '../../parts/notice.tsx';
 import { countOf } from '../../parts/wording.ts';
 import type { PanelProps } from '../run-props.ts';
+import { Fold } from './fold.tsx';
 import { Parts } from './message-parts.tsx';
+import { NoModel } from './no-model.tsx';
+import { estimateTokens, newsOf, type Compared } from './prompt-news.ts';
 
 const PREVIEW_CHARACTERS = 240;
+/** No more of the new messages than this start open. */
+const MOST_OPEN = 12;
+/** A stretch of unchanged lines that is longer than this is folded. */
+const CONTEXT_LINES = 3;
 
-export function PromptPanel({ run, step }: PanelProps): ReactNode {
-  if (step?.request?.prompt) return <PromptView blob={step.request.prompt} />;
-  if (step?.request) return <Blank title="This prompt was not captured" />;
-  return (
-    <Blank title="This run has no model traffic">
-      {run.mode === 'actions'
-        ? 'An actions replay has no agent.'
-        : 'To record prompts, have the agent use `OPENAI_BASE_URL`, `ANTHROPIC_BASE_URL` or `GOOGLE_GEMINI_BASE_URL`.'}
-    </Blank>
-  );
+export function PromptPanel({ run, playhead, step }: PanelProps): ReactNode {
+  const earlier = step && playhead.steps[step.number - 2];
+  const { value: prompt, error } = useJsonBlob(step?.request?.prompt, promptSchema);
+  const last = useJsonBlob(earlier?.request?.prompt, promptSchema);
+  if (!step?.request) return <NoModel run={run} />;
+  if (!step.request.prompt) return <Blank title="This prompt was not captured" />;
+  if (error) return <Blank title="This prompt cannot be shown">{error}</Blank>;
+  if (!prompt || (earlier?.request?.prompt && !last.value && !last.error)) return null;
+  return <PromptView prompt={prompt} last={last.value} step={step} earlier={earlier} />;
 }
 
-/** What came after the model's last turn is open; the history above it is folded. */
-function PromptView({ blob }: { blob: string }): ReactNode {
-  const { value: prompt, error } = useJsonBlob(blob, promptSchema);
-  if (!prompt) return error && <Blank title="This prompt cannot be shown">{error}</Blank>;
-  const { tools, replyFormat, messages } = prompt;
-  const lastTurn = messages.findLastIndex(({ role }) => role === 'assistant');
-  const show = (message: Message, index: number): ReactNode => (
-    <Fold
-      key={index}
-      name={message.role}
-      preview={previewOf(message)}
-      open={index > lastTurn && message.role !== 'system'}
-    >
-      <Parts parts={message.parts} />
-    </Fold>
+/** What is new since the last prompt is open, and the rest is folded. */
+function PromptView({
+  prompt,
+  last,
+  step,
+  earlier,
+}: {
+  prompt: Prompt;
+  last?: Prompt;
+  step: Step;
+  earlier?: Step;
+}): ReactNode {
+  const { tools, replyFormat, maxOutputTokens } = prompt;
+  const { messages, dropped, toolsAreNew } = useMemo(() => newsOf(prompt, last), [prompt, last]);
+  const toolParts: Part[] = tools.length > 0 ? [{ type: 'text', text: JSON.stringify(tools) }] : [];
+  const [counted, countedBefore] = [step, earlier].map((each) => each?.response?.reply?.usage?.input);
+  const whole = estimateTokens([...toolParts, ...prompt.messages.flatMap(({ parts }) => parts)]);
+  const fresh = estimateTokens([...(toolsAreNew ? toolParts : []), ...messages.flatMap((each) => each.fresh)]);
+  const open = new Set(
+    messages.filter((each) => each.fresh.length > 0 && (last ?? each.message.role !== 'system')).slice(-MOST_OPEN),
   );
-  const all = messages.map(show);
   return (
     <>
+      <p className="panel-summary line">
+        {counted ? (
+          <span>
+            <strong>{countOf(counted, 'token')}</strong>, as the provider counted
+            {countedBefore ? ` (${(counted - countedBefore).toLocaleString('en', { signDisplay: 'exceptZero' })})` : ''}
+          </span>
+        ) : (
+          <span>
+            <strong>About {countOf(whole, 'token')}</strong>, estimated
+          </span>
+        )}
+        <span>
+          {last ? `New since step ${earlier?.number}: about ${countOf(fresh, 'token')}, estimated` : 'All of it is new'}
+        </span>
+        {dropped > 0 && <span>{countOf(dropped, 'earlier message')} dropped</span>}
+        {maxOutputTokens !== undefined && (
+          <span className="muted">{countOf(maxOutputTokens, 'token')} kept for the reply</span>
+        )}
+      </p>
       {tools.length > 0 && (
-        <Fold name={countOf(tools.length, 'tool')} preview={tools.map(({ name }) => name).join(', ')}>
-          <LongText text={JSON.stringify(tools, null, 2)} />
+        <Fold
+          name={countOf(tools.length, 'tool')}
+          tags={<Tags state={last && toolsAreNew ? 'changed' : undefined} parts={toolParts} />}
+          preview={tools.map(({ name }) => name).join(', ')}
+        >
+          {() => <LongText text={JSON.stringify(tools, null, 2)} />}
         </Fold>
       )}
       {replyFormat && (
         <Fold name="format" preview={replyFormat.name ?? 'JSON'}>
-          <LongText text={JSON.stringify(replyFormat, null, 2)} />
+          {() => <LongText text={JSON.stringify(replyFormat, null, 2)} />}
         </Fold>
       )}
-      {lastTurn > 2 && (
-        <Fold name="history" preview={countOf(lastTurn, 'earlier message')}>
-          {all.slice(0, lastTurn)}
-        </Fold>
-      )}
-      {lastTurn > 2 ? all.slice(lastTurn) : all}
+      {stretchesOf(messages).map((stretch, index) => {
+        const all = (): ReactNode =>
+          stretch.map((each, at) => (
+            <MessageView key={at} {...each} open={open.has(each)} compared={last !== undefined} />
+          ));
+        if (stretch.length === 1) return <div key={index}>{all()}</div>;
+        const parts = stretch.flatMap(({ message }) => message.parts);
+        const preview = `${countOf(stretch.length, 'message')} that the last prompt had too`;
+        return (
+          <Fold key={index} name="history" tags={<Tags parts={parts} />} preview={preview}>
+            {all}
+          </Fold>
+        );
+      })}
     </>
+  );
+}
+
+/** Unchanged messages that follow one another go together. */
+function stretchesOf(messages: Compared[]): Compared[][] {
+  const stretches: Compared[][] = [];
+  for (const each of messages) {
+    const last = stretches.at(-1);
+    if (each.state === 'same' && last?.[0]?.state === 'same') last.push(each);
+    else stretches.push([each]);
+  }
+  return stretches;
+}
+
+function Tags({ state, parts }: { state?: Compared['state']; parts: Part[] }): ReactNode {
+  return (
+    <>
+      {state && state !== 'same' && (
+        <span className="tag" data-tone="good">
+          {state}
+        </span>
+      )}
+      <span className="tag" title="Estimated from its length">
+        ≈ {countOf(estimateTokens(parts), 'token')}
+      </span>
+    </>
+  );
+}
+
+function MessageView({
+  message,
+  state,
+  lines,
+  open,
+  compared,
+}: Compared & { open: boolean; compared: boolean }): ReactNode {
+  const tags = <Tags state={compared ? state : undefined} parts={message.parts} />;
+  return (
+    <Fold name={message.role} tags={tags} preview={previewOf(message)} open={open}>
+      {() => (
+        <>
+          {lines && <LineChanges lines={lines} />}
+          <Parts parts={lines ? message.parts.filter(({ type }) => type !== 'text') : message.parts} />
+        </>
+      )}
+    </Fold>
+  );
+}
+
+function LineChanges({ lines }: { lines: NonNullable<Compared['lines']> }): ReactNode {
+  return (
+    <div className="line-changes">
+      {lines.map(({ text, count, isNew }, index) => {
+        const content = <LongText key={index} text={text} />;
+        if (isNew) {
+          return (
+            <ins key={index} className="new-lines">
+              {content}
+            </ins>
+          );
+        }
+        if (count <= CONTEXT_LINES) return content;
+        return (
+          <details key={index}>
+            <summary className="muted">{countOf(count, 'unchanged line')}</summary>
+            {content}
+          </details>
+        );
+      })}
+    </div>
   );
 }
 
@@ -65,22 +177,4 @@ function previewOf({ parts }: Message): string {
     part.type === 'tool-call' ? `${part.name} ${part.arguments}` : part.type === 'image' ? '(image)' : [],
   );
   return [textOf(parts), ...others].join(' ').slice(0, PREVIEW_CHARACTERS);
-}
-
-/** Its content is not drawn until it is opened: a prompt can hold hundreds of screenshots. */
-function Fold(props: { name: string; preview: string; open?: boolean; children: ReactNode }): ReactNode {
-  const [open, setOpen] = useState(props.open ?? false);
-  return (
-    <details
-      className="fold"
-      open={open}
-      onToggle={(event) => event.target === event.currentTarget && setOpen(event.currentTarget.open)}
-    >
-      <summary className="clip">
-        <strong>{props.name}</strong>
-        {!open && <span className="muted">{props.preview}</span>}
-      </summary>
-      {open && <div>{props.children}</div>}
-    </details>
-  );
 }

@@ -2,9 +2,10 @@ import type { ReactNode } from 'react';
 import { describeAction } from '../../../core/actions.ts';
 import type { RunEvent } from '../../../core/events.ts';
 import type { Step, StepAction } from '../../../core/steps.ts';
-import { describeElement, type Point } from '../../../core/ui.ts';
+import { describeElement } from '../../../core/ui.ts';
 import { useField } from '../../data/store.ts';
 import { formatClock } from '../../parts/wording.ts';
+import { describeChange, describePoint } from '../describe-event.ts';
 import { isEvidence, type Playhead } from '../playhead.ts';
 import { ActionIcon } from '../step-list.tsx';
 import { EvidenceTag } from './evidence-tag.tsx';
@@ -60,11 +61,10 @@ export function ScreenTrack({ playhead, step, evidence }: Props): ReactNode {
 }
 
 function detailsOf({ point, to, delta, button, count = 1, via, window, target }: StepAction): string[] {
-  const at = ({ x, y }: Point): string => `${Math.round(x)}, ${Math.round(y)}`;
   return [
-    point && `at ${at(point)}`,
-    to && `to ${at(to)}`,
-    delta && `by ${at(delta)}`,
+    point && `at ${describePoint(point)}`,
+    to && `to ${describePoint(to)}`,
+    delta && `by ${describePoint(delta)}`,
     button !== undefined && button !== 'left' && `${button} button`,
     count > 1 && `${count} times`,
     point && !target && 'reached no element',
@@ -74,28 +74,6 @@ function detailsOf({ point, to, delta, button, count = 1, via, window, target }:
     via === 'script' && 'by script',
     window !== 'w1' && window && `window ${window}`,
   ].filter((detail): detail is string => Boolean(detail));
-}
-
-function describeChange(event: RunEvent): string | undefined {
-  switch (event.type) {
-    case 'focus':
-      return event.target ? `Focus moved to ${describeElement(event.target)}` : 'Nothing has the focus';
-    case 'value':
-      return `${describeElement(event.target)} now holds ${JSON.stringify(event.target.value ?? '')}`;
-    case 'navigation':
-      return event.phase === 'load' ? undefined : `${event.subframe ? 'A frame went' : 'Went'} to ${event.location}`;
-    case 'window':
-      return `Window ${event.window} ${{ open: 'opened', focus: 'came to the front', close: 'closed', crash: 'crashed' }[event.change]}`;
-    case 'dialog':
-      if (event.change === 'open') return `Dialog (${event.kind}) opened: ${event.message}`;
-      return `Dialog ${event.accepted ? 'accepted' : 'dismissed'}`;
-    case 'input':
-      return event.input.kind === 'command' ? `Ran ${event.input.command}` : undefined;
-    case 'app.exit':
-      return `The app exited (${event.signal ?? `code ${event.code}`})`;
-    default:
-      return undefined;
-  }
 }
 
 function sameField(a: RunEvent, b: RunEvent | undefined): boolean {

@@ -2,11 +2,13 @@ import type { ReactNode } from 'react';
 import { ofType } from '../../../core/events.ts';
 import { Notice } from '../../parts/notice.tsx';
 import type { PanelProps } from '../run-props.ts';
+import { useReading } from '../use-reading.ts';
 import { AgentTrack } from './agent-track.tsx';
 import { ScreenTrack } from './screen-track.tsx';
 
 /** A step's two tracks side by side, under what a replay has to say of it. */
 export function StepPanel({ run, events, playhead, step }: PanelProps): ReactNode {
+  const reading = useReading({ run, events }, step);
   if (!step) return null;
   const evidence = run.findings.flatMap((finding) => finding.evidence);
   // A replay counts its steps as its source did, and may name one that it never reached.
@@ -30,7 +32,7 @@ export function StepPanel({ run, events, playhead, step }: PanelProps): ReactNod
           </Notice>
         ))}
       <div className="tracks">
-        <AgentTrack run={run} step={step} next={playhead.steps[step.number]} evidence={evidence} />
+        <AgentTrack run={run} step={step} next={playhead.steps[step.number]} reading={reading} evidence={evidence} />
         <ScreenTrack playhead={playhead} step={step} evidence={evidence} />
       </div>
     </div>

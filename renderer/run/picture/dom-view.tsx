@@ -1,5 +1,4 @@
 import { useEffect, useRef, useState, type ReactNode } from 'react';
-import type { Action } from '../../../core/actions.ts';
 import { messageOf } from '../../../core/errors.ts';
 import type { EventOf, RunEvent } from '../../../core/events.ts';
 import { useWorkspace } from '../../data/workspace.ts';
@@ -7,16 +6,17 @@ import { Blank } from '../../parts/notice.tsx';
 import { countOf } from '../../parts/wording.ts';
 import type { Rebuilt } from '../../snapshot/rebuild.ts';
 import { Fit } from './fit.tsx';
-import { HitMark } from './hit-mark.tsx';
+import { Stage } from './stage.tsx';
 
 interface Props {
   events: RunEvent[];
   snapshot: EventOf<'snapshot'>;
-  action: Action | undefined;
+  /** Drawn over the page, for as long as it is scrolled as it was recorded. */
+  children: ReactNode;
 }
 
 /** A recorded page, rebuilt. It takes no clicks or keys; the wheel scrolls it. */
-export function DomView({ events, snapshot, action }: Props): ReactNode {
+export function DomView({ events, snapshot, children }: Props): ReactNode {
   const { source } = useWorkspace();
   const [stage, setStage] = useState<HTMLElement>();
   const [result, setResult] = useState<{ snapshot: unknown; page?: Rebuilt; error?: string; scrolled?: boolean }>();
@@ -54,14 +54,8 @@ export function DomView({ events, snapshot, action }: Props): ReactNode {
         }
       >
         <Fit size={snapshot.viewport}>
-          <iframe
-            title="Recorded page"
-            src="stage.html"
-            {...snapshot.viewport}
-            inert
-            onLoad={(event) => setStage(event.currentTarget.contentDocument?.body)}
-          />
-          {action && !current?.scrolled && <HitMark action={action} viewport={snapshot.viewport} />}
+          <Stage title="Recorded page" size={snapshot.viewport} onReady={setStage} />
+          {!current?.scrolled && children}
         </Fit>
       </div>
       {missing.length > 0 && (

@@ -1,5 +1,10 @@
 import type { Playhead } from '../playhead.ts';
 
+/** A playhead, or something that stands still like a paused one. */
+export interface Clock extends Pick<Playhead, 'subscribe'> {
+  value: Pick<Playhead['value'], 't' | 'playing' | 'speed'>;
+}
+
 /** `over`: the playhead is well past the last picture that can be shown. */
 export type VideoState = 'showing' | 'over' | 'unplayable';
 
@@ -11,7 +16,7 @@ const WELL_PAST = 1;
 /** Keeps a video at the playhead. `origin` is the time of its first frame on the run's clock. Returns how to stop. */
 export function followPlayhead(
   video: HTMLVideoElement,
-  playhead: Playhead,
+  playhead: Clock,
   origin: number,
   report: (state: VideoState) => void,
 ): () => void {

@@ -1,5 +1,6 @@
-import { useEffect, useRef, useState, type ReactNode } from 'react';
+import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
 import type { EventOf } from '../../../core/events.ts';
+import { Store } from '../../data/store.ts';
 import { useWorkspace } from '../../data/workspace.ts';
 import { Blank } from '../../parts/notice.tsx';
 import type { Playhead } from '../playhead.ts';
@@ -10,15 +11,24 @@ interface Props {
   run: string;
   video: EventOf<'video'>;
   playhead: Playhead;
+  /** Holds the picture at this time, wherever the playhead is. */
+  at?: number;
+  onUnplayable?: () => void;
   /** Drawn over the picture. */
   children: ReactNode;
 }
 
-export function VideoView({ run, video, playhead, children }: Props): ReactNode {
+export function VideoView({ run, video, playhead, at, onUnplayable, children }: Props): ReactNode {
   const { source } = useWorkspace();
   const element = useRef<HTMLVideoElement>(null);
   const [state, setState] = useState<VideoState>('showing');
-  useEffect(() => followPlayhead(element.current as HTMLVideoElement, playhead, video.t, setState), [playhead, video]);
+  const clock = useMemo(
+    () => (at === undefined ? playhead : new Store({ t: at, playing: false, speed: 1 })),
+    [at, playhead],
+  );
+  useEffect(() => {
+    return element.current ? followPlayhead(element.current, clock, video.t, setState) : undefined;
+  }, [clock, video]);
   if (state === 'unplayable') {
     return (
       <Blank title="The video cannot be played">
@@ -36,11 +46,14 @@ export function VideoView({ run, video, playhead, children }: Props): ReactNode 
           preload="auto"
           muted
           disablePictureInPicture
-          onClick={() => playhead.toggle()}
+          onClick={() => at === undefined && playhead.toggle()}
+          onError={onUnplayable}
         />
         {children}
       </Fit>
-      {state === 'over' && <p className="picture-note">The video ends before this moment. This is its last picture.</p>}
+      {state === 'over' && at === undefined && (
+        <p className="picture-note">The video ends before this moment. This is its last picture.</p>
+      )}
     </>
   );
 }

@@ -1,0 +1,172 @@
+import { Pause, Play } from 'lucide-react';
+import { useEffect, useLayoutEffect, useMemo, useState, type ReactNode } from 'react';
+import type { RunDetail } from '../../server/api.ts';
+import { Store, useField } from '../data/store.ts';
+import { useWorkspace } from '../data/workspace.ts';
+import { LabelBadge, OutcomeBadge, OUTCOMES } from '../parts/badges.tsx';
+import { useShortcuts } from '../parts/keys.ts';
+import { Blank } from '../parts/notice.tsx';
+import { Page } from '../parts/page.tsx';
+import { countOf } from '../parts/wording.ts';
+import { campaignLink, go, onRouteChange, parsePlace, runLink } from '../route.ts';
+import { copyLink } from '../run/copy-link.ts';
+import { Picture, pictureKeys } from '../run/picture/picture.tsx';
+import { Playhead } from '../run/playhead.ts';
+import { stepKeys } from '../run/run-keys.ts';
+import type { Lens, RunProps } from '../run/run-props.ts';
+import { useRun } from '../run/use-run.ts';
+import { compareLink, parseCompare } from './compare-link.ts';
+import { Lockstep } from './lockstep.ts';
+import { PairList } from './pair-list.tsx';
+import { pairSteps } from './step-pairs.ts';
+import './compare-page.css';
+
+export function ComparePage({ a, b }: { a: string; b: string }): ReactNode {
+  const [left, right] = [useRun(a), useRun(b)];
+  const campaign = right.value?.run.campaign ?? left.value?.run.campaign;
+  const error = left.error ?? right.error;
+  const above = campaign ? [{ label: `Campaign ${campaign}`, link: campaignLink(campaign) }] : [];
+  return (
+    <Page trail={[...above, { label: 'Side by side' }]}>
+      {error && <Blank title="These runs cannot be compared">{error}</Blank>}
+      {left.value && right.value && <Comparison a={left.value} b={right.value} />}
+    </Page>
+  );
+}
+
+function Comparison({ a, b }: { a: RunDetail; b: RunDetail }): ReactNode {
+  const { view } = useWorkspace();
+  const [idA, idB] = [a.run.id, b.run.id];
+  const [{ playheads, pairs, lockstep, lens }] = useState(() => {
+    const both = [new Playhead(a.events), new Playhead(b.events)] as const;
+    const made = { playheads: both, pairs: pairSteps(both[0].steps, both[1].steps), lockstep: new Lockstep([...both]) };
+    made.lockstep.show(addressOf(idA, idB)?.step ?? made.pairs.find(({ differs }) => differs)?.number ?? 1);
+    return { ...made, lens: new Store({ picture: a.run.video && b.run.video ? 'video' : 'before' }) as Lens };
+  });
+  const step = useField(lockstep, 'step');
+  const playing = useField(lockstep, 'playing');
+  useEffect(() => {
+    if (addressOf(idA, idB)) history.replaceState(null, '', compareLink(idA, idB, step));
+  }, [idA, idB, step]);
+  useLayoutEffect(
+    () => onRouteChange(() => lockstep.show(addressOf(idA, idB)?.step ?? lockstep.value.step)),
+    [idA, idB, lockstep],
+  );
+  useEffect(() => () => lockstep.pause(), [lockstep]);
+
+  const differing = pairs.filter(({ differs }) => differs);
+  const [first] = differing;
+  const nextDifference = (): void =>
+    lockstep.show((differing.find(({ number }) => number > step) ?? first)?.number ?? step);
+  useShortcuts([
+    { keys: { ' ': () => lockstep.toggle() }, hint: ['Space', 'play both'] },
+    ...stepKeys(
+      () => lockstep.value.step,
+      (number) => lockstep.show(number),
+    ),
+    { keys: { d: nextDifference }, hint: ['D', 'next difference'] },
+    ...pictureKeys(lens, view),
+    {
+      keys: { c: () => void copyLink(compareLink(idA, idB, step), `step ${step} of both runs`) },
+      hint: ['C', 'copy link'],
+    },
+  ]);
+  return (
+    <>
+      <div className="page-heading line">
+        <button className="control" aria-label={playing ? 'Pause' : 'Play'} onClick={() => lockstep.toggle()}>
+          {playing ? <Pause /> : <Play />}
+        </button>
+        <h1>
+          Step {step} of {lockstep.last}
+        </h1>
+        <span className="clip" role="status">
+          {first
+            ? `They part at step ${first.number}: ${first.differs}.`
+            : 'Both runs asked for and did the same at every step.'}
+        </span>
+        {first && (
+          <button className="control push" onClick={nextDifference}>
+            Next difference ({differing.length})
+          </button>
+        )}
+      </div>
+      <div className="compare">
+        <Side
+          name="Left"
+          {...a}
+          playhead={playheads[0]}
+          lens={lens}
+          step={step}
+          other={b}
+          linkWith={(id) => compareLink(id, idB)}
+        />
+        <Side
+          name="Right"
+          {...b}
+          playhead={playheads[1]}
+          lens={lens}
+          step={step}
+          other={a}
+          linkWith={(id) => compareLink(idA, id)}
+        />
+      </div>
+      <PairList pairs={pairs} runs={[a.run, b.run]} step={step} onShow={(number) => lockstep.show(number)} />
+    </>
+  );
+}
+
+/** Undefined once the address has moved on from this pair. */
+function addressOf(a: string, b: string): { step?: number } | undefined {
+  const found = parseCompare(parsePlace(location.hash).path);
+  return found?.a === a && found.b === b ? found : undefined;
+}
+
+interface SideProps extends RunProps {
+  name: string;
+  step: number;
+  other: RunDetail;
+  /** The comparison with another run in this one's place. */
+  linkWith: (id: string) => string;
+}
+
+function Side({ name, step, other, linkWith, ...props }: SideProps): ReactNode {
+  const { run, playhead } = props;
+  const library = useField(useWorkspace().index, 'library');
+  const choices = useMemo(() => {
+    const campaign = library?.campaigns.find(({ id }) => id === (run.campaign ?? other.run.campaign));
+    const outcomes = new Map(library?.runs.map(({ id, outcome }) => [id, OUTCOMES[outcome].name]));
+    const ids = new Set([campaign?.source ?? [], campaign?.runs ?? [], run.id].flat());
+    return [...ids].map((id) => ({
+      id,
+      text: [id, id === campaign?.source && 'source', outcomes.get(id)].filter(Boolean).join(' · '),
+    }));
+  }, [library, run, other]);
+  return (
+    <section className="compare-side" aria-label={`${name} run`}>
+      <div className="compare-heading line">
+        <select
+          className="control"
+          aria-label={`${name} run`}
+          value={run.id}
+          onChange={(event) => go(linkWith(event.target.value))}
+        >
+          {choices.map(({ id, text }) => (
+            <option key={id} value={id}>
+              {text}
+            </option>
+          ))}
+        </select>
+        <OutcomeBadge outcome={run.outcome} silent={run.silent} />
+        <LabelBadge pattern={run.primary} />
+        {step > playhead.steps.length && (
+          <span className="tag">ended after {countOf(playhead.steps.length, 'step')}</span>
+        )}
+        <a className="push" href={runLink(run.id, Math.min(step, playhead.steps.length) || undefined)}>
+          Open
+        </a>
+      </div>
+      <Picture {...props} name={`${name} screen`} />
+    </section>
+  );
+}

@@ -1,0 +1,13 @@
+import type { ReactNode } from 'react';
+import type { Run } from '../../../core/run.ts';
+import { Blank } from '../../parts/notice.tsx';
+
+export function NoModel({ run }: { run: Run }): ReactNode {
+  return (
+    <Blank title="This run has no model traffic">
+      {run.mode === 'actions'
+        ? 'An actions replay has no agent.'
+        : 'To record prompts and replies, have the agent use `OPENAI_BASE_URL`, `ANTHROPIC_BASE_URL` or `GOOGLE_GEMINI_BASE_URL`.'}
+    </Blank>
+  );
+}
