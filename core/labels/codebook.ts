@@ -77,13 +77,15 @@ export function codeId(name: string): string {
   return folded.match(/[\p{L}\p{M}\p{N}]+/gu)?.join('-') ?? folded;
 }
 
+const spellings = new WeakMap<Codebook, Map<string, Code>>();
+
 /** The code that a person means by an id or a name. */
 export function findCode(codebook: Codebook, written: string): Code | undefined {
   const squeezed = (text: string): string => codeId(text).replaceAll('-', '');
-  const wanted = squeezed(written);
-  return (
-    codeWithId(codebook, written) ??
-    codebook.find((code) => squeezed(code.id) === wanted) ??
-    codebook.find((code) => squeezed(code.name) === wanted)
-  );
+  // An import asks this for every cell. Ids come last, so that they win over names.
+  const index =
+    spellings.get(codebook) ??
+    new Map((['name', 'id'] as const).flatMap((field) => codebook.map((code) => [squeezed(code[field]), code])));
+  spellings.set(codebook, index);
+  return codeWithId(codebook, written) ?? index.get(squeezed(written));
 }

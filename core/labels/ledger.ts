@@ -38,6 +38,10 @@ export function ledgerOf(given: Iterable<Entry>): Ledger {
   const standing = entries.filter((entry) => !undone.has(entry.id));
   const codebook = codebookOf(standing);
 
+  const merged = new Set(codebook.flatMap(({ id, mergedInto }) => (mergedInto ? [id] : [])));
+  const counting = <T extends Verdict>(verdict: T): T =>
+    merged.has(verdict.primary) || verdict.secondary.length > 0 ? afterMerges(codebook, verdict) : verdict;
+
   const items = new Map<string, ItemLabels>();
   for (const entry of standing) {
     if (!('item' in entry)) continue;
@@ -47,10 +51,10 @@ export function ledgerOf(given: Iterable<Entry>): Ledger {
     const isOthers = (label: Label): boolean => authors.get(label.id) !== author;
     if (entry.type === 'label') {
       const side = entry.kind === 'person' ? 'people' : 'models';
-      item[side] = [...item[side].filter(isOthers), afterMerges(codebook, entry)];
+      item[side] = [...item[side].filter(isOthers), counting(entry)];
       item.skippedBy = item.skippedBy.filter((each) => each !== author);
     } else if (entry.kind === 'model') continue;
-    else if (entry.type === 'settle') item.settlement = afterMerges(codebook, entry);
+    else if (entry.type === 'settle') item.settlement = counting(entry);
     else if (item.people.every(isOthers) && !item.skippedBy.includes(author)) item.skippedBy.push(author);
   }
   return { entries, undone, codebook, studies: studiesOf(standing), items };
