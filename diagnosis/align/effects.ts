@@ -8,8 +8,10 @@ export function valueAround(
   { target, before, after }: StepAction,
   { screens }: Alignment,
 ): { before?: string; after?: string } {
-  const valueOn = (snapshot: Snapshot | undefined): string | undefined =>
-    target && fieldOf(target, screens(snapshot) ?? [])?.value;
+  const valueOn = (snapshot: Snapshot | undefined): string | undefined => {
+    const field = target && fieldOf(target, screens(snapshot) ?? []);
+    return field && (field.value ?? '');
+  };
   return { before: valueOn(before), after: valueOn(after) };
 }
 

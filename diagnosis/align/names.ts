@@ -3,7 +3,8 @@ import { remembered } from '../remembered.ts';
 /** Scripts that put no space between words. */
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu;
 
-export const normal = remembered((name) => name.toLowerCase().replace(/\s+/g, ' ').trim());
+/** With no spaces, since agents differ on whether a line break or an inner element makes one. */
+export const normal = remembered((name) => name.toLowerCase().replace(/\s+/g, ''));
 
 /** Only the words, in lower case, each with a space on both sides. */
 export const spaced = remembered((text) => {

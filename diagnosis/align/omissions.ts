@@ -59,7 +59,7 @@ export function omissionsOf(run: Alignment): Omission[] {
       const reason = known ? undefined : reasonFor(node, screen, task, !initial.has(key));
       if (!reason || ++sought > SAMPLE || found.size > SAMPLE) continue;
       if (isShown(node, step) || (seen.picture && !isOutOfView(node))) shown.add(key);
-      else if (!isHintedAt(node, step))
+      else if (!hasState(node, 'disabled') && !isHintedAt(node, step))
         found.set(key, {
           node,
           step,
@@ -116,7 +116,7 @@ function reasonFor(
       : undefined;
   }
   const around = lineage(node);
-  if (hasState(node, 'disabled') || around.some((each) => checkpointOf(each))) return undefined;
+  if (around.some((each) => checkpointOf(each))) return undefined;
   const frame = around.find(({ role }) => /^(iframe|dialog|alertdialog)$/.test(role));
   const where = isOutOfView(node)
     ? ' and which lay beyond the edge'

@@ -1,4 +1,4 @@
-import type { RunEvent } from '../../core/events.ts';
+import type { EventOf, RunEvent } from '../../core/events.ts';
 import { countUpTo, type StepAction } from '../../core/steps.ts';
 import type { Alignment } from './align.ts';
 import type { Snapshot } from './screens.ts';
@@ -12,6 +12,14 @@ export interface Window {
 
 /** How far a detector follows the screen after a step, which keeps a long run's time linear. */
 const LOOK_AHEAD = 30;
+
+export type Loss = EventOf<'window'> | EventOf<'app.exit'>;
+
+export function isLoss(event: RunEvent): event is Loss {
+  return (
+    event.type === 'app.exit' || (event.type === 'window' && (event.change === 'close' || event.change === 'crash'))
+  );
+}
 
 export function windowsOf(events: readonly RunEvent[]): Map<string, Window> {
   const windows = new Map<string, Window>();

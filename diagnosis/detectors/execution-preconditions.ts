@@ -131,7 +131,7 @@ function wrongFocus(
   if (front && !run.succeeded) {
     const asked = JSON.stringify(args);
     const isMeant = ({ titles }: Window): boolean =>
-      titles.some((title) => step.seen.shows(title) || asked.includes(title));
+      titles.some((title) => step.seen.text.includes(title) || asked.includes(title));
     const other = [...windows.values()].find(
       (window) => window !== front && window.closed > action.start && isMeant(window),
     );
@@ -141,7 +141,8 @@ function wrongFocus(
         0.85,
       );
     const late = [...windows.values()].find(({ opened }) => opened > action.start && opened < nextInput(action, run));
-    if (late && step.number > 1) return unmet(`the window '${excerpt(late.titles[0] ?? '')}' was not open yet`, 0.8);
+    if (late && run.actions[0] !== action)
+      return unmet(`the window '${excerpt(late.titles[0] ?? '')}' was not open yet`, 0.8);
   }
   if (hit && hasState(hit, 'editable'))
     return reached === false ? unmet(`the focus was on ${nameOf(hit)}`, 0.9) : undefined;

@@ -4,7 +4,7 @@ import type { AlignedStep, Alignment, Attempt } from '../align/align.ts';
 import { crashedIn, stepAt, wantsInput } from '../align/questions.ts';
 import { locate, reaches } from '../align/meant.ts';
 import { onlyOn } from '../align/states.ts';
-import { actionsAround } from '../align/timeline.ts';
+import { actionsAround, isLoss, type Loss } from '../align/timeline.ts';
 import { isSignOff } from '../intent/verbs.ts';
 import { describeTold, excerpt, quoted } from '../wording.ts';
 import { evidenceOf, type Detector, type Slip } from './detector.ts';
@@ -15,25 +15,26 @@ export const lifecyclePropagation: Detector = {
   detect: (run) =>
     run.succeeded
       ? []
-      : [...lostWindows(run), ...swallowedFailures(run), ...ownStop(run), ...stoppedResource(run), ...deadTools(run)],
+      : [
+          ...lostWindows(run),
+          ...swallowedFailures(run),
+          ...abandonedCaptures(run),
+          ...ownStop(run),
+          ...stoppedResource(run),
+          ...deadTools(run),
+        ],
 };
-
-type Loss = EventOf<'window'> | EventOf<'app.exit'>;
 
 const GONE =
   /\b(closed|crashed|gone|disconnected|no longer|exited|ended|destroyed|detached|terminated|died|dead|lost|killed|offline|stopped|not running|no (such |open )?(target|tab|page|window|session|device)s?|(target|tab|page|window|session|device)( \S+){0,4} not found)\b|TargetClosed/i;
 const STOPPED = /\b(status|state)\W{1,5}(stopped|terminated|destroyed|exited|dead|killed|deleted|crashed)\b/i;
 const CAPTURE = /\b(screencap|uiautomator|pull|screenshot|source)\b/;
+const SCREENSHOT = /\b(screencap|screenshot)\b|\.(png|jpe?g)\b/;
+const NO_STAND_IN = 'Pass a failed capture on as an error, and never put a stand-in in its place.';
 const STACK = /^\s+(at .+:\d+|File ".+", line \d+)|^Traceback/m;
 /** How many steps after a loss are searched for its signs. */
 const AFTERMATH = 8;
 const POLLS = 3;
-
-function isLoss(event: RunEvent): event is Loss {
-  return (
-    event.type === 'app.exit' || (event.type === 'window' && (event.change === 'close' || event.change === 'crash'))
-  );
-}
 
 function lostWindows(run: Alignment): Slip[] {
   const losses = run.events.filter(isLoss).filter(({ t }) => t < (run.exit?.t ?? Infinity));
@@ -170,13 +171,34 @@ function swallowedFailures(run: Alignment): Slip[] {
       message: `\`${excerpt(failed.command, 60)}\` failed${said ? ` (${quoted(said)})` : ''}; the model was ${handled ? 'told' : 'asked as if it had worked'}.`,
       evidence: [failed.id, event.id],
       confidence: 0.85,
-      guard: 'Pass a failed capture on as an error, and never put a stand-in in its place.',
+      guard: NO_STAND_IN,
       target: 'a failed capture',
       handled,
     });
     failed = undefined;
   }
   return slips;
+}
+
+/** The model was sent a new picture while the device had yet to give one. */
+function abandonedCaptures(run: Alignment): Slip[] {
+  return run.steps.flatMap(({ number, start, seen, events, request }, at) => {
+    const previous = run.steps[at - 1];
+    if (!previous || !seen.newPicture || seen.picture?.blob === previous.seen.picture?.blob) return [];
+    const shots = (among: RunEvent[]): EventOf<'agent.observation'>[] =>
+      ofType(among, 'agent.observation').filter(({ command }) => SCREENSHOT.test(command));
+    const late = shots(events).find(({ t, durationMs }) => t - durationMs < start);
+    if (!late || shots(previous.events).some(({ t, durationMs }) => t - durationMs > previous.start)) return [];
+    return {
+      step: number,
+      message: `\`${excerpt(late.command, 60)}\` had not answered when the model was asked; it was sent some other picture, as if that were the screen.`,
+      evidence: [late.id, ...(request ? [request.id] : [])],
+      confidence: 0.8,
+      guard: NO_STAND_IN,
+      target: 'a failed capture',
+      handled: false,
+    };
+  });
 }
 
 function ownStop(run: Alignment): Slip[] {

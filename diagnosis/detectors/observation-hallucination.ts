@@ -139,7 +139,7 @@ function unearned(words: string, run: Alignment): string | undefined {
     (action) =>
       action.type === 'type' &&
       action.text?.trim() &&
-      action.after !== action.before &&
+      !hasState(action.target ?? {}, 'password') &&
       valueAround(action, run).after === '' &&
       !hadEffect(action, run),
   );

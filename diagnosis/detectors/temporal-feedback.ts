@@ -5,7 +5,7 @@ import type { AlignedStep, Alignment, Attempt } from '../align/align.ts';
 import { locate } from '../align/meant.ts';
 import type { Snapshot } from '../align/screens.ts';
 import { onlyOn, type ScreenState } from '../align/states.ts';
-import { actionsAround, snapshotsAfter, snapshotsBefore } from '../align/timeline.ts';
+import { actionsAround, isLoss, snapshotsAfter, snapshotsBefore } from '../align/timeline.ts';
 import { isSignOff } from '../intent/verbs.ts';
 import { excerpt, quoted, stable } from '../wording.ts';
 import type { Detector, Slip } from './detector.ts';
@@ -42,8 +42,8 @@ interface Staleness {
 
 /** A change this soon after an input is that input's own. */
 const PROMPT_MS = 250;
-/** An agent that waited this long for a busy screen did not look too soon. */
-const PATIENT_MS = 5000;
+/** An agent that waited this long did not look too soon. */
+const PATIENT_MS = 6000;
 const LEAVING = new Set(['navigate', 'back', 'reload', 'launch']);
 const NEARLY_EMPTY = 2;
 const SAMPLE = 20;
@@ -52,6 +52,8 @@ function judge(cause: Cause | undefined, step: AlignedStep, run: Alignment): Sli
   const look = step.caller ?? step;
   const reaction = reactionOf(step, cause?.action, run);
   if (!reaction && step.actions.length === 0) return undefined;
+  // A window that has gone is not late.
+  if (cause?.step.events.some((event) => isLoss(event) && event.t > cause.action.start)) return undefined;
   const stale = (cause && laggingView(cause, look, run)) ?? (reaction ? earlyLook(cause, look, run) : undefined);
   if (!stale) return undefined;
   const after = cause ? `After ${excerpt(describeAction(cause.action))}` : 'At the start';
@@ -143,7 +145,7 @@ function laggingView({ action, step: acted }: Cause, step: AlignedStep, run: Ali
 function earlyLook(cause: Cause | undefined, step: AlignedStep, run: Alignment): Staleness | undefined {
   const began = cause?.action.end ?? run.steps[0]?.start ?? 0;
   const [was, seen] = [run.stateOf(cause ? cause.action.before : step.before), run.stateOf(step.before)];
-  if (!was || !seen) return undefined;
+  if (!was || !seen || step.start - began > PATIENT_MS) return undefined;
   const busy = seen.busy && (!cause || !was.busy) ? seen.busy : undefined;
   const blank = isNearlyEmpty(seen) && (!cause || cause.action.before?.location !== step.before?.location);
   const unchanged = cause !== undefined && (was.content === seen.content || cause.action.type === 'type');
@@ -166,8 +168,7 @@ function earlyLook(cause: Cause | undefined, step: AlignedStep, run: Alignment):
   }
   // The run may have ended before the effect came.
   const last = run.stateOf(run.snapshots.at(-1));
-  const leftWaiting =
-    !missed && step.actions.length === 0 && step.start - began < PATIENT_MS && last?.wording === seen.wording;
+  const leftWaiting = !missed && step.actions.length === 0 && last?.wording === seen.wording;
   return leftWaiting && (busy ?? (blank && cause))
     ? { how: `the agent looked while ${view}`, confidence: 0.6 }
     : undefined;

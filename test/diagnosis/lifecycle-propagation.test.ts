@@ -97,3 +97,23 @@ test('tools that fall silent for good have lost something, and one lost call is 
   expect(labels(started().tell('ok').ask('', STOP).end())).toEqual(['lifecycle-propagation-failure@2']);
   expect(labels(started().click(back).tell('ok').ask('', STOP).end())).toEqual(['progress-check-failure@2']);
 });
+
+test('a picture that came before the device had given one', () => {
+  const picture = (blob: string) => ({
+    role: 'user' as const,
+    parts: [{ type: 'image' as const, blob: blob.repeat(64) }],
+  });
+  const shot = {
+    type: 'agent.observation' as const,
+    command: 'screencap -p',
+    durationMs: 15,
+    isError: false,
+    content: [],
+  };
+  const waited = () => new BuiltRun([pay]).ask(picture('a'), call('wait')).wait(5000);
+  const [answered, abandoned] = [waited(), waited()];
+  answered.emit(shot);
+  expect(labels(answered.ask(picture('b'), STOP).end())).toEqual([]);
+  abandoned.ask(picture('b'), STOP).emit({ ...shot, durationMs: 4000 });
+  expect(labels(abandoned.end())).toEqual(['lifecycle-propagation-failure@2']);
+});
