@@ -64,8 +64,8 @@ export function elementListIn(messages: readonly Message[]): { list: ElementList
     if (!message || message.role === 'assistant') continue;
     if (message.role === 'system' && from !== undefined) break;
     const lists = listsIn(message);
+    if (lists.some(({ refs }, kind) => refs.length > 0 && !newest[kind])) from = at;
     lists.forEach((list, kind) => (newest[kind] ??= list.refs.length > 0 ? list : undefined));
-    if (lists.some(({ refs }) => refs.length > 0)) from = at;
     if (lists.some(({ refs }) => refs.length > 1)) break;
   }
   const lists = newest.filter((list) => list !== undefined);

@@ -19,6 +19,7 @@ export interface Omission {
 const TOGGLES = /^(checkbox|radio|switch)$/;
 const MORE_TO_SEE = /\bscroll|\b(pixels?|pages?|elements?|items?|more) (below|above)|off.?screen|\b\d+ more\b/i;
 const MORE_TO_THE_SIDE = /sideways|horizontal|scrollable|\|SCROLL|to the right|off.?screen|\b\d+ more\b/i;
+const SIDEWAYS_TOOL = /"(left|right|d?x|(delta|scroll)_?x)"|horizontal|sideways|left (or|and) right/i;
 const PLEA = /^\W*(please|you (must|need to|have to))\b/i;
 const COMMON_WORDS =
   /^ (the|and|for|with|from|into|that|this|then|page|open|click|your|more|menu|home|back|close|next|view|file|edit|help|search) $/;
@@ -92,15 +93,17 @@ function isShown(node: ScreenNode, { seen }: AlignedStep): boolean {
   return /checkbox|radio|switch|toggle|check(able|ed)|input/i.test(seen.text) || seen.list.holds(node.name);
 }
 
-/** An agent may list only what is in view, if it says that there is more. */
-function isHintedAt(node: ScreenNode, { seen, before }: AlignedStep): boolean {
+/** An agent may list only what is in view, if it says that there is more and has a way to get there. */
+function isHintedAt(node: ScreenNode, { seen, before, shown }: AlignedStep): boolean {
   if (!isOutOfView(node)) return false;
   const frame = lineage(node).find((outer) => hasState(outer, 'scrollable'))?.box ?? {
     x: 0,
     width: before?.viewport.width ?? 0,
   };
   const sideways = node.box.x + node.box.width / 2 > frame.x + frame.width;
-  return sideways ? MORE_TO_THE_SIDE.test(seen.text) : seen.picture !== undefined || MORE_TO_SEE.test(seen.text);
+  if (!sideways) return seen.picture !== undefined || MORE_TO_SEE.test(seen.text);
+  const offered = JSON.stringify([shown?.tools, shown?.replyFormat]);
+  return MORE_TO_THE_SIDE.test(seen.text) && (!/scroll/i.test(offered) || SIDEWAYS_TOOL.test(offered));
 }
 
 function reasonFor(

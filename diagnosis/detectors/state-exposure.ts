@@ -26,9 +26,9 @@ export const stateExposure: Detector = {
 };
 
 /** The few prompts after a time, in which news of it would be. */
-function promptsAfter(t: number, run: Alignment): AlignedStep[] {
+function promptsAfter(t: number, run: Alignment, count = 3): AlignedStep[] {
   const from = stepAt(run, t)?.number ?? 0;
-  return run.steps.slice(Math.max(0, from - 1), from + 3).filter(({ start }) => start > t);
+  return run.steps.slice(Math.max(0, from - 1), from + count).filter(({ start }) => start > t);
 }
 
 function wasTold(t: number, run: Alignment, tells: (text: string, step: AlignedStep) => boolean): boolean {
@@ -78,7 +78,7 @@ function hiddenTabs(run: Alignment): Slip[] {
     if (wasTold(t, run, (text) => text.includes(page.location) || /\b(new (tab|window)|popup|open tabs)\b/i.test(text)))
       return [];
     const own = (run.stateOf(page)?.items ?? []).slice(0, 20).filter(({ name }) => name && !step.seen.shows(name));
-    if (promptsAfter(t, run).some(({ seen }) => own.some(({ name }) => seen.shows(name)))) return [];
+    if (promptsAfter(t, run, 20).some(({ seen }) => own.some(({ name }) => seen.shows(name)))) return [];
     return {
       step: step.number,
       message: `A new tab opened ('${excerpt(page.title || page.location)}'); the model was not told, and went on with the old one.`,

@@ -42,7 +42,7 @@ interface Staleness {
 
 /** A change this soon after an input is that input's own. */
 const PROMPT_MS = 250;
-/** An agent that waited this long did not look too soon. */
+/** An agent that waited this long for a busy screen did not look too soon. */
 const PATIENT_MS = 6000;
 const LEAVING = new Set(['navigate', 'back', 'reload', 'launch']);
 const NEARLY_EMPTY = 2;
@@ -145,11 +145,12 @@ function laggingView({ action, step: acted }: Cause, step: AlignedStep, run: Ali
 function earlyLook(cause: Cause | undefined, step: AlignedStep, run: Alignment): Staleness | undefined {
   const began = cause?.action.end ?? run.steps[0]?.start ?? 0;
   const [was, seen] = [run.stateOf(cause ? cause.action.before : step.before), run.stateOf(step.before)];
-  if (!was || !seen || step.start - began > PATIENT_MS) return undefined;
+  if (!was || !seen) return undefined;
   const busy = seen.busy && (!cause || !was.busy) ? seen.busy : undefined;
   const blank = isNearlyEmpty(seen) && (!cause || cause.action.before?.location !== step.before?.location);
   const unchanged = cause !== undefined && (was.content === seen.content || cause.action.type === 'type');
-  if (!busy && !blank && !unchanged) return undefined;
+  const patient = step.start - began > PATIENT_MS;
+  if ((busy ?? blank) ? patient : !unchanged) return undefined;
 
   const view = busy
     ? `the screen still showed ${quoted(busy.name || 'a spinner', 50)}`

@@ -5,6 +5,7 @@ import { crashedIn, wantsInput, wasCutShort } from '../align/questions.ts';
 import { isErrorLine } from '../align/told.ts';
 import { parseJson } from '../../core/json.ts';
 import { findJson } from '../intent/json.ts';
+import { textAsked } from '../intent/payload.ts';
 import { violationOf } from '../intent/validate.ts';
 import { isSignOff } from '../intent/verbs.ts';
 import { describeTold, excerpt, stable } from '../wording.ts';
@@ -36,7 +37,7 @@ interface Fault {
 }
 
 const FORMAT_COMPLAINT =
-  /\b(unknown|unrecogni[sz]ed|no such|invalid|unsupported) (tool|action|function|argument|param|json|input)|\btool\b.{0,60}\bnot found|validation|schema|\bpars(e|ing)\b|\bformat\b|\bjson\b|JSONDecode|SyntaxError|malformed/i;
+  /\b(unknown|unrecogni[sz]ed|no such|invalid|unsupported) (tool|action|function|argument|param|json|input)|\btool\b.{0,60}\bnot found|validation|schema|\bpars(e|ing)\b|\bformat\b|\bjson\b|JSONDecode|SyntaxError|malformed|not a valid (tool|action|call|command)/i;
 const WRITTEN_CALL = /<(tool_call|function)\b|^\s*(```\w*\s*)?[{[][^]*\b(action|actions|tool|arguments)["']?\s*:/;
 
 /** The attempts of each tool call; or, as one part, all that the text holds. */
@@ -70,7 +71,7 @@ function judge(attempts: Attempt[], step: AlignedStep, run: Alignment, actedLate
       ? { what: "The agent's tools could not read the model's call", target: first?.name ?? 'reply' }
       : undefined);
   if (!fault) return undefined;
-  const freeText = !first?.toolCall && !step.shown?.replyFormat;
+  const freeText = !first?.toolCall && !step.shown?.replyFormat && !attempts.some(({ form, broken }) => form && broken);
   if (freeText && !complained && !crashed && !wentNowhere(step, run, actedLater)) return undefined;
 
   // A call that only waits, looks or signs off sends no input even when it works, so it takes more to show that it failed.
@@ -141,7 +142,7 @@ function faultOfText(
 
   if (!format && attempts.some(({ form }) => form)) {
     const broken = attempts.find((attempt) => attempt.broken)?.broken;
-    return broken === undefined ? undefined : fault(`The model's call is malformed: ${excerpt(broken)}`);
+    return broken === undefined ? undefined : fault(`The model's call is malformed: ${excerpt(broken)}`, true);
   }
 
   const value = findJson(text);
@@ -151,6 +152,10 @@ function faultOfText(
   }
   if (parseJson(text) === undefined)
     return fault(`The model wrapped its JSON in ${text.includes('```') ? 'a code fence' : 'other text'}`);
+
+  const empty = attempts.find((attempt) => attempt.verb === 'type' && textAsked(attempt) === undefined);
+  if (empty && !format?.schema)
+    return fault(`The model asked for '${excerpt(empty.name)}' and gave no text to type`, true);
 
   // Schemas for strict output list every field as required, even those that the agent can do without.
   const violation =

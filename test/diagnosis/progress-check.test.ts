@@ -135,3 +135,22 @@ test("a provider's errors, and the retries after them, are not moves", () => {
   for (let n = 0; n < 12; n++) run.ask('');
   expect(diagnose(run.end({ code: 1 }))).toEqual({ findings: [], notes: [], notUnderstood: [] });
 });
+
+test('sending the same thing again and again is a loop, though the screen grows', () => {
+  const send = button('Send', 0, 0);
+  const sending = (times: number) => {
+    const run = new BuiltRun([send]);
+    for (let n = 1; n <= times; n++)
+      run
+        .ask('', call('click', { name: 'Send' }))
+        .click(send)
+        .show([send, ...Array.from({ length: n }, (_, row) => text('hello', 50 + 20 * row))]);
+    return run;
+  };
+  const { findings } = diagnose(sending(8).end({ passed: true, stoppedBy: 'timeout' }));
+  expect(findings).toMatchObject([
+    { pattern: 'progress-check-failure', message: expect.stringContaining('only added more of the same') },
+  ]);
+  expect(diagnose(sending(8).end({ passed: true })).findings).toEqual([]);
+  expect(diagnose(sending(3).end()).findings).toEqual([]);
+});

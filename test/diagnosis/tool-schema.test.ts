@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { readClaim } from '../../diagnosis/claim.ts';
 import { diagnose } from '../../diagnosis/diagnose.ts';
 import { BuiltRun, button, call, STOP, json, labels } from './built-run.ts';
 
@@ -130,4 +131,19 @@ describe('a plan in no declared format', () => {
     expect(diagnose(executed(fenced, tools).end({ passed: true }))).toEqual(NOTHING);
     expect(diagnose(executed(fenced, tools).end()).findings).toHaveLength(1);
   });
+});
+
+test.each([
+  ['type 2', "The model's call is malformed: it gives no text to type"],
+  ['{"action":"type","id":2}', "The model asked for 'type' and gave no text to type"],
+])('"%s", with no declared format, is a mismatch and no claim of success', (text, fault) => {
+  const recording = new BuiltRun([send]).ask(LIST, { text }).ask(LIST, { text }).end();
+  expect(diagnose(recording).findings[0].message).toContain(fault);
+  expect(readClaim(recording)).toBeNull();
+});
+
+test('a sound call in a text form is dropped only if the agent says that it could not read it', () => {
+  const run = () => new BuiltRun([send]).ask(LIST, { text: 'Action: tap(7)' });
+  expect(labels(run().print('ERROR: could not parse the reply\n').end())).toEqual(['tool-schema-mismatch@1']);
+  expect(labels(run().end())).toEqual([]);
 });

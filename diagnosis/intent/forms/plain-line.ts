@@ -30,6 +30,8 @@ function commandIn(line: string, marked: boolean): Written | undefined {
     const isCommand = rest === '' ? formal : marked && (isCapitals(name) || /^\w+(:| ["'])/.test(line));
     return isCommand ? { name, args: rest ? { text: unquoted(rest) } : {}, form: 'plain line' } : undefined;
   }
+  if (verb === 'type' && !formal && /^\d+$/.test(rest))
+    return { name, args: { index: Number(rest) }, form: 'plain line', broken: 'it gives no text to type' };
   const positional = verb === 'type' ? typed(rest, formal, isCapitals(name)) : operands(rest, verb, formal);
   if (!positional || (positional.length === 0 && !formal && !name.includes('_'))) return undefined;
   return { name, args: nameArguments(name, { positional, named: {} }), form: 'plain line' };
@@ -38,6 +40,8 @@ function commandIn(line: string, marked: boolean): Written | undefined {
 function typed(rest: string, formal: boolean, capitals: boolean): unknown[] | undefined {
   const [, quoted, into] = /^("[^"]*"|'[^']*')(?: (?:in|into) (?:element )?(\S+))?$/.exec(rest) ?? [];
   if (quoted) return into === undefined ? [unquoted(quoted)] : [numberOrText(into), unquoted(quoted)];
+  const [, index, first] = /^(\d+) "([^"]*)" [^"]+$/.exec(rest) ?? [];
+  if (index) return [Number(index), first];
   const [, ref = '', text = ''] = /^([^\s,;:]+)[,;:]? (.+)$/.exec(rest) ?? [];
   if (isRef(ref) && (formal || text !== unquoted(text) || /^\w+$/.test(text)))
     return [numberOrText(ref), unquoted(text)];
