@@ -7,12 +7,11 @@ import { campaignManifestSchema, type CampaignManifest } from '../../core/campai
 import { codeOf, InputError, LabFault, messageOf } from '../../core/errors.ts';
 import { eventSchema, type RunEvent } from '../../core/events.ts';
 import { isFields, parseJson } from '../../core/json.ts';
-import { promptSchema } from '../../core/model.ts';
 import type { Recording } from '../../core/recording.ts';
 import { FORMAT_VERSION, manifestSchema, type Manifest } from '../../core/run.ts';
-import { uiNodeSchema } from '../../core/ui.ts';
 import { writeAtomically } from './atomic-write.ts';
 import { BlobStore } from './blobs.ts';
+import { recordingOf } from './recording.ts';
 import { describeWriteError, EVENTS_FILE, MANIFEST_FILE, RESERVE_FILE, RunWriter } from './run-writer.ts';
 
 export const VIDEO_FILE = 'video.mp4';
@@ -97,14 +96,7 @@ export class Lab {
   }
 
   recording(instruction: string, events: readonly RunEvent[]): Recording {
-    const read = <T>(blob: string | undefined, schema: z.ZodType<T>): T | undefined =>
-      blob === undefined ? undefined : schema.safeParse(parseJson(this.blobs.get(blob)?.toString() ?? '')).data;
-    return {
-      instruction,
-      events,
-      prompt: (request) => read(request.prompt, promptSchema),
-      tree: (snapshot) => read(snapshot.tree, uiNodeSchema),
-    };
+    return recordingOf(this.blobs, instruction, events);
   }
 
   video(id: string): string | null {

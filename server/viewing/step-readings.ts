@@ -14,7 +14,7 @@ const LEAD_IN_STEPS = 12;
 const latest = new WeakMap<Catalog, { stamp: string; steps: Step[] }>();
 
 /**
- * Each prompt may repeat the whole history, so reading all of a long run takes a while. This reads only the steps
+ * Reading all of a long run would keep the server from answering for a while. This reads only the steps that are
  * asked for, and lets other requests be answered between their prompts.
  */
 export async function readSomeSteps(catalog: Catalog, id: string, from: number, count: number): Promise<StepReading[]> {
@@ -35,9 +35,9 @@ export async function readSomeSteps(catalog: Catalog, id: string, from: number, 
   const prompts = new Map<EventOf<'model.request'>, Prompt | undefined>();
   for (const request of ofType(events, 'model.request')) {
     await setImmediate();
-    prompts.set(request, recording.prompt(request));
+    prompts.set(request, recording.recentPrompt?.(request));
   }
-  return readSteps({ ...recording, prompt: (request) => prompts.get(request) })
+  return readSteps({ ...recording, recentPrompt: (request) => prompts.get(request) })
     .map((reading) => ({ ...reading, step: reading.step + skipped }))
     .filter(({ step }) => step >= from && step < from + count);
 }

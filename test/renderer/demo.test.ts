@@ -35,8 +35,6 @@ test('a failed run opens at its finding, with the pattern explained and the hit 
   await textOf(page.getByRole('region', { name: 'What the agent saw' })).toMatch(/button "Send"\s+meant/);
   const drawn = (canvas: HTMLCanvasElement) => canvas.getContext('2d')!.getImageData(5, 5, 1, 1).data[3];
   await expect.poll(() => page.locator('.filmstrip canvas').first().evaluate(drawn)).toBe(255);
-  await textOf(page.locator('[data-lane=agent]')).toContain('done');
-  await textOf(page.locator('[data-lane=screen]')).toContain('Cookie banner');
   await expectAccessible(page);
 
   await page.getByText(/pieces of evidence/).click();

@@ -113,6 +113,7 @@ test('a long run draws only the steps in view, and a late step has its own promp
 
   for (const key of ['+', '+', '+', '+', 'Home']) await page.keyboard.press(key);
   await textOf(page.locator('[data-lane=screen]')).toMatch(/^click link 'Order 1.1'/);
+  await textOf(page.locator('[data-lane=agent]')).toMatch(/^click \{"index":1\}/);
 
   rediagnose(lab, id, ['progress-check-failure']);
   await textOf(page.getByRole('region', { name: 'Findings' })).toContain('Progress Check Failure');
