@@ -55,6 +55,8 @@ class DesktopDriver implements Driver {
   async observe(): Promise<Observation> {
     const layout = await this.layout();
     const { trees, error } = await this.parts.trees.read(layout);
+    // A window that closed meanwhile would read as empty.
+    await this.checkAlive();
     if (error && !trees.has(this.window.handle)) throw new Error(`The window could not be read: ${error.message}.`);
     return observationOf(this.window, layout, trees, this.parts.x.size);
   }
