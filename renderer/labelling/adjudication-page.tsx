@@ -5,9 +5,7 @@ import { nameKey } from '../../core/labels/entry.ts';
 import { disagreements, historyOf, labelsOn, unfinished } from '../../core/labels/queue.ts';
 import { findStudy, type Study } from '../../core/labels/study.ts';
 import { Blank } from '../parts/notice.tsx';
-import { toast } from '../parts/toast.tsx';
 import { go } from '../route.ts';
-import { RUN_HINTS } from '../run/run-view.tsx';
 import { Named } from './annotator.tsx';
 import { Action, Bench } from './bench.tsx';
 import { EntryList } from './entry-list.tsx';
@@ -21,11 +19,7 @@ import { VerdictForm, verdictOf } from './verdict-form.tsx';
 /** A study's disagreements, or with no study all of the lab's. */
 export function AdjudicationPage({ study: name }: { study?: string }): ReactNode {
   return (
-    <Frame
-      labels={useLabels()}
-      trail={[{ label: name === undefined ? 'Adjudication' : `Adjudication of ${name}` }]}
-      shortcuts={RUN_HINTS}
-    >
+    <Frame labels={useLabels()} trail={[{ label: name === undefined ? 'Adjudication' : `Adjudication of ${name}` }]}>
       {(labels) => {
         const study = name === undefined ? undefined : findStudy(labels.ledger.studies, name);
         if (name !== undefined && !study) return <Blank title={`There is no study “${name}”`} />;
@@ -90,7 +84,7 @@ function Adjudication({ labels, study }: { labels: Labels; study?: Study }): Rea
   const ruled = settlement !== null && !drafts.has(item);
   const settle = (): void => {
     if (ruled) return setItem(items.slice(index + 1).find(isOpen) ?? open[0]);
-    if (!verdict.primary) return void toast({ text: 'Choose the pattern to settle on first.' });
+    if (!verdict.primary) return;
     record({ type: 'settle', item, ...verdict });
     setDraft(item);
   };
@@ -133,7 +127,7 @@ function Adjudication({ labels, study }: { labels: Labels; study?: Study }): Rea
           </div>
           <footer className="bench-actions line">
             {undoButton}
-            <Action keyName="Enter" primary disabled={!run && !ruled} onAct={settle}>
+            <Action keyName="Enter" primary disabled={!ruled && !(run && verdict.primary)} onAct={settle}>
               {ruled ? 'Next' : 'Settle'}
             </Action>
           </footer>

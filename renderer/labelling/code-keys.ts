@@ -19,4 +19,4 @@ export const CODE_KEYS: Partial<Record<string, string>> = {
 } satisfies Record<PatternId | keyof typeof OTHER_LABELS, string>;
 
 /** Every key of the desk, which keeps them even should the run view come to want one. */
-export const DESK_KEYS = [...(Object.values(CODE_KEYS) as string[]), ...'+=/.cdsunp', 'Enter'];
+export const DESK_KEYS = [...(Object.values(CODE_KEYS) as string[]), ...',;/.dsunp', 'Enter'];

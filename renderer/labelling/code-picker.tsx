@@ -19,7 +19,7 @@ interface Props {
   onChange: (codes: Codes) => void;
 }
 
-/** A code's key makes it the primary; after `+`, a secondary. The last one touched is explained underneath. */
+/** A code's key makes it the primary; after a comma, a secondary. The last one touched is explained underneath. */
 export function CodePicker({ codebook, value: { primary, secondary }, onChange }: Props): ReactNode {
   const [adding, setAdding] = useState(false);
   const [search, setSearch] = useState('');
@@ -58,7 +58,7 @@ export function CodePicker({ codebook, value: { primary, secondary }, onChange }
   });
   useShortcuts([
     { keys: Object.fromEntries(letters) },
-    { keys: { '+': () => setAdding(!adding), '=': () => setAdding(!adding) }, hint: ['+', 'then a key: secondary'] },
+    { keys: { ',': () => setAdding(!adding) }, hint: [',', 'then a key: secondary'] },
     { keys: { '/': () => searchField.current?.focus() }, hint: ['/', 'find a pattern by name'], quiet: true },
     { keys: adding ? { Escape: () => setAdding(false) } : {} },
   ]);
@@ -136,8 +136,8 @@ function Definition({ code }: { code: Code | undefined }): ReactNode {
         </>
       ) : (
         <p className="muted">
-          The primary pattern is the most specific cause at the earliest step. Those that it set off are secondary.
-          Press a pattern’s key, or point at it, for its definition and an example; <kbd>D</kbd> shows them all.
+          The primary pattern is the most specific cause at the earliest step. Those that it set off are secondary:
+          press a comma, then their key. Choose or point at a pattern for its definition; <kbd>D</kbd> shows them all.
         </p>
       )}
     </div>

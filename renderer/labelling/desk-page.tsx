@@ -6,7 +6,6 @@ import { useField } from '../data/store.ts';
 import { useWorkspace } from '../data/workspace.ts';
 import { Blank } from '../parts/notice.tsx';
 import { go } from '../route.ts';
-import { RUN_HINTS } from '../run/run-view.tsx';
 import { Named } from './annotator.tsx';
 import { Desk } from './desk.tsx';
 import { Frame } from './frame.tsx';
@@ -34,7 +33,7 @@ export function DeskPage({ study: name }: { study?: string }): ReactNode {
     return <Desk key={key} {...shared} items={study.items} raters={study.raters} />;
   };
   return (
-    <Frame labels={labels} trail={[{ label: name ?? 'Runs that did not pass' }]} shortcuts={RUN_HINTS}>
+    <Frame labels={labels} trail={[{ label: name ?? 'Runs that did not pass' }]}>
       {(value) => <Named onCancel={() => go(LABELLING_LINK)}>{deskOf(value)}</Named>}
     </Frame>
   );

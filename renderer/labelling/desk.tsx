@@ -6,7 +6,6 @@ import { undoable } from '../../core/labels/edits.ts';
 import { authorKey } from '../../core/labels/entry.ts';
 import { labelsOn, ownLabel, queueOf, type QueueItem } from '../../core/labels/queue.ts';
 import { Blank } from '../parts/notice.tsx';
-import { toast } from '../parts/toast.tsx';
 import { go } from '../route.ts';
 import { Action, Bench } from './bench.tsx';
 import { LabelList } from './label-list.tsx';
@@ -22,6 +21,11 @@ interface Props {
   blind: boolean;
   /** Outside a study, the annotator chooses. */
   onBlind?: (blind: boolean) => void;
+}
+
+/** Long findings could hide the labels that saving has just uncovered. */
+function reveal(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'nearest' });
 }
 
 export function Desk({ labels: { ledger, annotator, record }, items, raters, blind, onBlind }: Props): ReactNode {
@@ -86,7 +90,7 @@ export function Desk({ labels: { ledger, annotator, record }, items, raters, bli
   const saved = own !== undefined && !drafts.has(item);
   const commit = (): void => {
     if (saved) return onward();
-    if (!verdict.primary) return void toast({ text: 'Choose a primary pattern first.' });
+    if (!verdict.primary) return;
     // Saving reveals the others' labels, so only a first label is blind.
     const again = ledger.entries.some(
       (entry) => entry.type === 'label' && entry.item === item && authorKey(entry) === authorKey(author),
@@ -106,7 +110,7 @@ export function Desk({ labels: { ledger, annotator, record }, items, raters, bli
       blind={hidden}
       side={(showStep) =>
         !hidden && (
-          <section>
+          <section ref={own && reveal}>
             <h2>Labels</h2>
             <LabelList ledger={ledger} item={item} onStep={showStep} />
           </section>
@@ -148,7 +152,7 @@ export function Desk({ labels: { ledger, annotator, record }, items, raters, bli
               Skip
             </Action>
             {undoButton}
-            <Action keyName="Enter" primary disabled={!run && !saved} onAct={commit}>
+            <Action keyName="Enter" primary disabled={!saved && !(run && verdict.primary)} onAct={commit}>
               {saved ? 'Next' : 'Save'}
             </Action>
           </footer>

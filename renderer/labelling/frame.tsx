@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
 import type { Loaded } from '../data/use-load.ts';
-import type { Shortcut } from '../parts/keys.ts';
 import { Blank, Notice } from '../parts/notice.tsx';
 import { Page, type Crumb } from '../parts/page.tsx';
 import { AnnotatorButton } from './annotator.tsx';
@@ -22,12 +21,11 @@ interface Props {
   /** A page has either a tab or a trail. */
   tab?: keyof typeof TABS;
   trail?: Crumb[];
-  shortcuts?: Shortcut[];
   children: (labels: Labels) => ReactNode;
 }
 
 /** What every labelling page has: who is labelling, and whether their work is saved. */
-export function Frame({ labels: { value, error }, tab, trail, shortcuts, children }: Props): ReactNode {
+export function Frame({ labels: { value, error }, tab, trail, children }: Props): ReactNode {
   const aside = (
     <>
       <SavedMark />
@@ -35,7 +33,7 @@ export function Frame({ labels: { value, error }, tab, trail, shortcuts, childre
     </>
   );
   return (
-    <Page trail={trail} shortcuts={shortcuts} aside={aside}>
+    <Page trail={trail} aside={aside}>
       {tab && (
         <nav className="labelling-tabs" aria-label="Labelling">
           {Object.entries(TABS).map(([title, link]) => (

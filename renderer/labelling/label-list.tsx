@@ -34,7 +34,6 @@ export function LabelList({ ledger, item, onStep }: Props): ReactNode {
                 ruling
               </span>
             )}
-            <CodeBadge codebook={codebook} id={primary} />
             {step !== null && !onStep && <span className="push muted">step {step}</span>}
             {step !== null && onStep && (
               <button
@@ -46,6 +45,7 @@ export function LabelList({ ledger, item, onStep }: Props): ReactNode {
               </button>
             )}
           </div>
+          <CodeBadge codebook={codebook} id={primary} />
           {secondary.length > 0 && (
             <p className="muted">Also {secondary.map((code) => codeName(codebook, code)).join(', ')}</p>
           )}

@@ -3,6 +3,7 @@ import { forwardRef, type ReactNode } from 'react';
 import { counted } from '../../core/counted.ts';
 import { toJsonLines } from '../../core/labels/entry.ts';
 import { useField } from '../data/store.ts';
+import { useWorkspace } from '../data/workspace.ts';
 import { download } from '../parts/download.ts';
 import { Notice, withCode } from '../parts/notice.tsx';
 import { useOutbox } from './outbox.ts';
@@ -35,6 +36,8 @@ export function OutboxNotice(): ReactNode {
     useField(outbox, 'unkept'),
     useField(outbox, 'problem'),
   ];
+  // The page says so itself when the lab is away.
+  const lost = useField(useWorkspace().index, 'lost');
   if (problem === undefined || waiting.length === 0) return null;
   const changes = counted(waiting.length, 'change');
   return (
@@ -43,7 +46,7 @@ export function OutboxNotice(): ReactNode {
         {unkept.length > 0
           ? `Only this page holds ${changes}: the browser has not stored them. Keep it open, or download them.`
           : `This browser is keeping ${changes} until the lab can save them.`}{' '}
-        <span className="muted">{withCode(problem)}</span>{' '}
+        {!lost && <span className="muted">{withCode(problem)}</span>}{' '}
         <button className="link" onClick={() => download('unsaved-labels.jsonl', new Blob([toJsonLines(waiting)]))}>
           Download a copy to import
         </button>

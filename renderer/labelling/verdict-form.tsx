@@ -37,7 +37,7 @@ export function VerdictForm({ codebook, value, onChange, step, onSubmit }: Props
   };
   useShortcuts([
     { keys: { '.': mark }, hint: ['.', 'mark this step'], quiet: true },
-    { keys: { c: () => note.current?.focus() }, hint: ['C', 'write a note'], quiet: true },
+    { keys: { ';': () => note.current?.focus() }, hint: [';', 'write a note'], quiet: true },
     { keys: { d: () => setReading(true) }, hint: ['D', 'definitions'] },
   ]);
   return (
@@ -57,7 +57,7 @@ export function VerdictForm({ codebook, value, onChange, step, onSubmit }: Props
         ref={note}
         className="control"
         aria-label="Note"
-        placeholder="Note (C)"
+        placeholder="Note (press ;)"
         rows={2}
         maxLength={LIMITS.text}
         value={value.note}

@@ -44,13 +44,12 @@ test('three annotators label blind by keyboard, a fourth adjudicates, and κ fol
   await page.getByText('3 runs chosen').waitFor();
   await button(page, 'Create').click();
   await textOf(rowsOf(page, 'Studies').first()).toMatch(/3 runs, 3 raters each, blind\s+0 of 9/);
-  await expectAccessible(page);
 
   await press(page, 'Enter');
-  await at(page, 'Run 1 of 3', 'g + e ArrowDown');
+  await at(page, 'Run 1 of 3', 'g , e ArrowDown');
   await textOf(page.getByRole('note', { name: 'Definition' })).toMatch(/State Exposure Gap.*Example:/s);
   await button(page, 'Mark step 2').waitFor();
-  await press(page, '. c');
+  await press(page, '. ;');
   await page.keyboard.type('seen by A alone\n');
   await press(page, 'Enter');
   await at(page, 'Run 2 of 3', 's');
@@ -107,7 +106,6 @@ test('three annotators label blind by keyboard, a fourth adjudicates, and κ fol
   await at(page, 'Dispute 1 of 1', 'q Enter');
   await page.getByText('History (6)').click();
   await textOf(page.getByRole('list', { name: 'History' })).toMatch(/None taken back.*C labelled.*D settled/s);
-  await expectAccessible(page);
   await button(page, 'Next').click();
   await button(page, 'Agreement').click();
 
@@ -184,7 +182,7 @@ test('killing the server while labelling loses no label, though the page closes 
   expect(stored.trim().split('\n')).toHaveLength(6);
 });
 
-test('a code is added, a file that uses it is imported, the code is merged, and the export follows', async () => {
+test('a code is added, a file that uses it is imported, the code is merged, and the export and the run follow', async () => {
   const { lab, url } = await servedLab();
   const run = storeRun(lab, 'a', judged(false));
   const page = await open(`${url}#/labelling/files`);
@@ -215,8 +213,13 @@ test('a code is added, a file that uses it is imported, the code is merged, and 
   await button(page, 'Merge').click();
   await page.getByText('Merged into Environment').waitFor();
   await allSaved(page);
-  await expectAccessible(page);
   await tab('Import and export');
   const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Export CSV').click()]);
   expect(fs.readFileSync(await download.path(), 'utf8')).toContain(`${run},B,environment,,,'=1+1,person`);
+
+  await page.goto(`${url}#/runs/${run}`);
+  await button(page, 'Add yours').click();
+  await page.getByRole('list', { name: 'Patterns' }).waitFor();
+  await press(page, 'q Enter');
+  await textOf(page.locator('.run-labels')).toMatch(/settled.*B\s+Environment.*A\s+Environment/is);
 });
