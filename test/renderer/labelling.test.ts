@@ -70,7 +70,10 @@ test('three annotators label blind by keyboard, a fourth adjudicates, and κ fol
 
   const second = await open(demo.url);
   const sent: Promise<string>[] = [];
-  second.on('response', (response) => response.url().endsWith('labelEntries') && sent.push(response.text()));
+  second.on(
+    'response',
+    (response) => response.url().endsWith('labelEntries') && sent.push(response.text().catch(() => '')),
+  );
   await second.goto(`${demo.url}#/labelling/desk?study=pilot`);
   await giveName(second, 'B');
   await at(second, 'Run 1 of 3');
