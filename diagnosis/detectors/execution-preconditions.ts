@@ -36,7 +36,7 @@ const IN_VIEW = 'Scroll a target into view before pressing it.';
 const ENABLED = 'Check that a control is enabled, and wait for it or say that it is not.';
 const FOCUS = 'Bring the window and the field into focus, and check that they have it, before typing.';
 const READY = 'Wait until the app is ready before sending it input.';
-/** Roles that take no text. A window or a canvas may well: what is in it is not seen. */
+/** Roles that take no text. A canvas, or a window with no tree, may well: what is in it is not seen. */
 const DEAF_ROLES =
   /^(document|button|link|checkbox|radio|switch|tab|heading|img|text|menuitem|listitem|row|cell|gridcell|list|dialog|region|main|generic)$/;
 
@@ -147,7 +147,7 @@ function wrongFocus(
   if (hit && hasState(hit, 'editable'))
     return reached === false ? unmet(`the focus was on ${nameOf(hit)}`, 0.9) : undefined;
   const deaf = hit
-    ? DEAF_ROLES.test(hit.role) || (hit.role === 'window' && screen?.some((node) => hasState(node, 'editable')))
+    ? DEAF_ROLES.test(hit.role) || (hit.role === 'window' && screen?.some((node) => hasState(node, 'interactive')))
     : screen !== undefined;
   // A page may take keys as shortcuts.
   if (!deaf || (reached !== false && (run.succeeded || (hadEffect(action, run) && !fieldCame(action, run)))))

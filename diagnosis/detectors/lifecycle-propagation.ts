@@ -1,13 +1,11 @@
 import { ofType, type EventOf, type RunEvent } from '../../core/events.ts';
 import { textOf } from '../../core/model.ts';
-import type { AlignedStep, Alignment, Attempt } from '../align/align.ts';
-import { crashedIn, stepAt, wantsInput } from '../align/questions.ts';
-import { locate, reaches } from '../align/meant.ts';
-import { onlyOn } from '../align/states.ts';
-import { actionsAround, isLoss, type Loss } from '../align/timeline.ts';
+import type { Alignment } from '../align/align.ts';
+import { stepAt, wantsInput } from '../align/questions.ts';
 import { isSignOff } from '../intent/verbs.ts';
-import { describeTold, excerpt, quoted } from '../wording.ts';
+import { excerpt, quoted } from '../wording.ts';
 import { evidenceOf, type Detector, type Slip } from './detector.ts';
+import { hasStack, lostWindows } from './lost-windows.ts';
 
 /** A resource ended, or a stop went astray, and the agent was not told. */
 export const lifecyclePropagation: Detector = {
@@ -25,132 +23,11 @@ export const lifecyclePropagation: Detector = {
         ],
 };
 
-const GONE =
-  /\b(closed|crashed|gone|disconnected|no longer|exited|ended|destroyed|detached|terminated|died|dead|lost|killed|offline|stopped|not running|no (such |open )?(target|tab|page|window|session|device)s?|(target|tab|page|window|session|device)( \S+){0,4} not found)\b|TargetClosed/i;
 const STOPPED = /\b(status|state)\W{1,5}(stopped|terminated|destroyed|exited|dead|killed|deleted|crashed)\b/i;
 const CAPTURE = /\b(screencap|uiautomator|pull|screenshot|source)\b/;
 const SCREENSHOT = /\b(screencap|screenshot)\b|\.(png|jpe?g)\b/;
 const NO_STAND_IN = 'Pass a failed capture on as an error, and never put a stand-in in its place.';
-const STACK = /^\s+(at .+:\d+|File ".+", line \d+)|^Traceback/m;
-/** How many steps after a loss are searched for its signs. */
-const AFTERMATH = 8;
 const POLLS = 3;
-
-function lostWindows(run: Alignment): Slip[] {
-  const losses = run.events.filter(isLoss).filter(({ t }) => t < (run.exit?.t ?? Infinity));
-  const slips = losses.flatMap((loss) => judgeLoss(loss, run) ?? []);
-  // An app's exit closes its windows too.
-  return slips.slice(0, 1);
-}
-
-function judgeLoss(loss: Loss, run: Alignment): Slip | undefined {
-  const step = stepAt(run, loss.t);
-  if (
-    !step ||
-    (actionsAround(loss.t + 1, run).last?.type === 'close-window' &&
-      step.attempts.some(({ name }) => /close/i.test(name)))
-  )
-    return undefined;
-  const later = run.steps.slice(step.number - 1, step.number + AFTERMATH);
-  const sign = signOfIgnorance(loss, later, run);
-  if (!sign) return undefined;
-  const told = later.find(
-    ({ start, seen, attempts }, at) =>
-      attempts.some(({ told }) => told && GONE.test(told.text.slice(0, 300))) ||
-      (at > 0 && start > loss.t && GONE.test(seen.text) && !GONE.test(step.seen.text)),
-  );
-  const title = loss.type === 'window' ? (loss.title ?? lastScreenOf(loss, run)?.title) : undefined;
-  const what =
-    loss.type === 'app.exit'
-      ? `The app ended (${loss.signal ?? `exit ${loss.code}`})`
-      : `The ${loss.title === undefined ? 'tab' : 'window'} ${title ? `'${excerpt(title)}' ` : ''}${loss.change === 'crash' ? 'crashed' : 'closed'}`;
-  const handled = told !== undefined && told.number <= sign.step;
-  return {
-    step: step.number,
-    message: `${what}; ${sign.what}.`,
-    evidence: [loss.id, ...sign.evidence],
-    confidence: sign.confidence,
-    target: 'a lost window',
-    handled,
-  };
-}
-
-function lastScreenOf(loss: Loss, { snapshots }: Alignment): EventOf<'snapshot'> | undefined {
-  return snapshots.findLast(({ t, window }) => t < loss.t && (loss.type === 'app.exit' || window === loss.window));
-}
-
-/** Windows close all the time. It is a slip only if the agent went on as if this one had not. */
-function signOfIgnorance(
-  loss: Loss,
-  later: AlignedStep[],
-  run: Alignment,
-): { what: string; step: number; evidence: number[]; confidence: number } | undefined {
-  const lost = lastScreenOf(loss, run);
-  const violent = loss.type === 'app.exit' ? loss.code !== 0 : loss.change === 'crash';
-  const wasForIt = ({ meant, delivered }: Attempt, step: AlignedStep): boolean => {
-    const action = delivered.at(-1);
-    if (!action || (!action.target && action.type !== 'navigate')) return true;
-    // The model was looking at it, and had done nothing since that would close it.
-    const decidedOnIt =
-      step.start < loss.t && step.before?.window === lost?.window && step.actions.every(({ start }) => start > loss.t);
-    if (!meant && decidedOnIt && action.window !== lost?.window && step.seen.shows(lost?.title ?? '')) return true;
-    return (
-      meant !== undefined &&
-      locate(meant, run.screens(lost) ?? []).length > 0 &&
-      !reaches(action, meant, run.screens(action.before))
-    );
-  };
-  for (const step of later) {
-    const after = step.attempts.filter(
-      (attempt) => wantsInput(attempt) && (attempt.delivered.at(-1)?.start ?? step.end) > loss.t,
-    );
-    const vain = after.find((attempt) => wasForIt(attempt, step));
-    if (vain) {
-      const what = `at step ${step.number} the model's ${vain.verb} could not reach it, and ${describeTold(vain.told, crashedIn(step, run))}`;
-      const stopped = !vain.told && step.number === run.steps.length && !run.exit?.stoppedBy && !hasStack(step);
-      return stopped ? undefined : { what, step: step.number, evidence: evidenceOf(vain), confidence: 0.9 };
-    }
-    if (step.start > loss.t && step.seen.fresh && stillShown(loss, step, run))
-      return {
-        what: `at step ${step.number} the model was still shown what it had held`,
-        step: step.number,
-        evidence: [step.request?.id ?? []].flat(),
-        confidence: 0.8,
-      };
-    // The agent has moved on to another window.
-    if (after.length > 0 && !violent) return undefined;
-  }
-  const last = later.at(-1);
-  if (!last || last.number < run.steps.length) return undefined;
-  const ending = { step: last.number, evidence: [run.exit?.id ?? []].flat(), confidence: 0.7 };
-  if (crashedIn(last, run) && hasStack(last))
-    return { what: 'the agent crashed, and the model was never told', ...ending };
-  if (run.exit?.stoppedBy === 'timeout') return { what: 'the agent waited on until its time ran out', ...ending };
-  const nothingLeft =
-    run.snapshots.every(({ t }) => t < loss.t) &&
-    run.events.every((event) => event.type !== 'window' || event.t <= loss.t || event.change !== 'focus');
-  const goesOn = later.filter(({ start }) => start > loss.t).length > 1;
-  return run.claim?.kind === 'success' && (violent || (nothingLeft && goesOn))
-    ? { what: 'the agent went on to report success', ...ending }
-    : undefined;
-}
-
-function hasStack({ events }: AlignedStep): boolean {
-  return ofType(events, 'agent.output').some(({ text }) => STACK.test(text));
-}
-
-function stillShown(loss: Loss, step: AlignedStep, run: Alignment): boolean {
-  const last = lastScreenOf(loss, run);
-  const lost = run.stateOf(last);
-  if (!lost || step.start - loss.t < 100) return false;
-  const live = run.stateOf(
-    run.snapshots.findLast(({ t, window }) => t <= step.end && (t > loss.t || window !== last?.window)),
-  );
-  const own = (live ? onlyOn(lost, live) : lost.items)
-    .filter(({ name, role }) => name && role !== 'document')
-    .slice(0, 20);
-  return own.length > 1 && own.filter(({ name }) => step.seen.list.holds(name)).length > 1;
-}
 
 /** A capture of the device failed, and the model was asked all the same. */
 function swallowedFailures(run: Alignment): Slip[] {
