@@ -15,3 +15,7 @@ export interface Recording {
   recentPrompt?(request: EventOf<'model.request'>): Prompt | undefined;
   tree(snapshot: EventOf<'snapshot'>): UiNode | undefined;
 }
+
+export function recentPromptOf(recording: Recording, request: EventOf<'model.request'>): Prompt | undefined {
+  return recording.recentPrompt ? recording.recentPrompt(request) : recording.prompt(request);
+}

@@ -1,6 +1,6 @@
 import { byTime, ofType, type RunEvent } from '../core/events.ts';
 import { textOf } from '../core/model.ts';
-import type { Recording } from '../core/recording.ts';
+import { recentPromptOf, type Recording } from '../core/recording.ts';
 import type { Claim } from '../core/run.ts';
 import { stepsOf, type Step } from '../core/steps.ts';
 import { newsIn } from './align/told.ts';
@@ -22,11 +22,10 @@ const MAX_TEXT = 2000;
 const LAST_LINES = 5;
 
 /** How the agent signed off; null where it did not. */
-export function readClaim(recording: Recording): Claim | null {
+export function readClaim(recording: Recording, steps = stepsOf(recording.events)): Claim | null {
   const { events } = recording;
   const posted = ofType(byTime(events), 'agent.claim').at(-1);
   if (posted) return claim(posted.success ? 'success' : 'failure', posted.text ?? '', posted.id);
-  const steps = stepsOf(events);
   const replied = fromSteps(steps, recording);
   if (replied) return replied;
   const printed = fromOutput(events);
@@ -37,7 +36,7 @@ export function readClaim(recording: Recording): Claim | null {
 function fromSteps(steps: Step[], recording: Recording): Claim | null {
   // Calls that ask for nothing, such as a judge's or a summary's, may follow the one that ended the task.
   const lastAsking = steps.findLast((step) => step.actions.length > 0 || intentsOf(step).length > 0);
-  const tools = lastAsking?.request && recording.prompt(lastAsking.request)?.tools;
+  const tools = lastAsking?.request && recentPromptOf(recording, lastAsking.request)?.tools;
   const intents = lastAsking ? intentsOf(lastAsking, tools) : [];
   const signOff = intents.findLast(({ verb }) => isSignOff(verb));
   if (signOff && signOff.verb !== 'hand-off') return fromCall(signOff, lastAsking?.response?.reply?.text);
@@ -53,7 +52,7 @@ function fromSteps(steps: Step[], recording: Recording): Claim | null {
 
 /** Whether the step after a question carries on the conversation, with an answer to it. */
 function wasAnswered(next: Step | undefined, recording: Recording): boolean {
-  const messages = (next?.request && recording.prompt(next.request)?.messages) ?? [];
+  const messages = (next?.request && recentPromptOf(recording, next.request)?.messages) ?? [];
   if (!messages.some(({ role }) => role === 'assistant')) return false;
   const parts = newsIn(messages)[0]?.parts ?? [];
   const answer = textOf(parts).trim().slice(0, 200);

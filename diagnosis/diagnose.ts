@@ -1,6 +1,7 @@
 import { ofType } from '../core/events.ts';
 import type { Recording } from '../core/recording.ts';
 import type { Finding } from '../core/run.ts';
+import type { Step } from '../core/steps.ts';
 import { PATTERNS, type PatternId } from '../core/taxonomy.ts';
 import { align, type Alignment } from './align/align.ts';
 import { crashedIn, isUnderstood } from './align/questions.ts';
@@ -20,10 +21,10 @@ type Named = Slip & { pattern: PatternId };
 
 const MAX_EVIDENCE = 30;
 
-export function diagnose(recording: Recording): Diagnosis {
+export function diagnose(recording: Recording, steps?: Step[]): Diagnosis {
   // The lab's own replay of inputs has no agent to find fault with.
   if (ofType(recording.events, 'agent.start')[0]?.replayer) return { findings: [], notes: [], notUnderstood: [] };
-  const run = align(recording);
+  const run = align(recording, steps);
   const slips = DETECTORS.flatMap((detector) =>
     detector.detect(run).map((slip) => ({ ...slip, pattern: detector.pattern })),
   );

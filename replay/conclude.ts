@@ -13,11 +13,11 @@ export function conclude(recording: Recording, cutShort: boolean): Result {
   const exit = ofType(events, 'agent.exit')[0];
   const oracle = ofType(events, 'oracle').at(-1);
   const problem = ofType(events, 'lab.fault')[0]?.message ?? null;
-  const claim = readClaim(recording);
+  const steps = stepsOf(events);
+  const claim = readClaim(recording, steps);
   const outcome = problem === null ? outcomeOf(cutShort, exit, oracle, claim) : 'invalid';
   const hadAgent = start?.replayer !== true;
-  const { findings, notes, notUnderstood } = diagnose(recording);
-  const steps = stepsOf(events);
+  const { findings, notes, notUnderstood } = diagnose(recording, steps);
   const sawError = claim ? claim.kind === 'failure' : steps.at(-1)?.response?.error !== undefined;
   const divergences = ofType(events, 'replay.divergence');
   const ended = exit?.t ?? events.reduce((latest, { t }) => Math.max(latest, t), 0);

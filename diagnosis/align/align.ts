@@ -1,6 +1,6 @@
 import { byTime, ofType, type EventOf, type RunEvent } from '../../core/events.ts';
 import type { Message, Prompt } from '../../core/model.ts';
-import { RECENT_MESSAGES, type Recording } from '../../core/recording.ts';
+import { RECENT_MESSAGES, recentPromptOf, type Recording } from '../../core/recording.ts';
 import type { Claim } from '../../core/run.ts';
 import { stepsOf, type Step, type StepAction } from '../../core/steps.ts';
 import type { Size } from '../../core/ui.ts';
@@ -58,12 +58,10 @@ export interface Alignment {
   exit?: EventOf<'agent.exit'>;
 }
 
-export function align(recording: Recording): Alignment {
+export function align(recording: Recording, bare = stepsOf(recording.events)): Alignment {
   const events = byTime(recording.events);
   const screens = screensOf(recording);
-  const promptOf = (step?: Step): Prompt | undefined =>
-    step?.request && (recording.recentPrompt?.(step.request) ?? recording.prompt(step.request));
-  const bare = stepsOf(events);
+  const promptOf = (step?: Step): Prompt | undefined => step?.request && recentPromptOf(recording, step.request);
   let upcoming = promptOf(bare[0]);
   const steps = bare.map((step, at) => {
     const prompt = upcoming;
@@ -87,7 +85,7 @@ export function align(recording: Recording): Alignment {
     actions,
     passed,
     succeeded: passed === true && !exit?.stoppedBy,
-    claim: readClaim(recording),
+    claim: readClaim(recording, bare),
     exit,
   };
 }
@@ -124,7 +122,9 @@ function alignStep(
   );
   let words: Set<string> | undefined;
   const onScreen = (): Set<string> => (words ??= new Set(screens(step.after)?.map(({ name }) => name)));
-  const told = toldOf(undefined, step, next, onScreen);
+  // Where each call has a result of its own, there is nothing to look for among the next prompt's lines.
+  const answered = aimed.length > 0 && aimed.every(({ toolCall }) => toolCall);
+  const told = answered ? undefined : toldOf(undefined, step, next, onScreen);
   // One error for a whole batch is about the action at which the batch stopped.
   const stoppedAt = aimed.findIndex(({ verb }, at) => actionTypesOf(verb).length > 0 && !deliveries[at]?.length);
   const attempts = aimed.map((intent, at): Attempt => {

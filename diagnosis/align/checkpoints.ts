@@ -31,6 +31,9 @@ const TITLES: [Checkpoint, RegExp][] = [
 const TITLED_ROLES = new Set(['textbox', 'spinbutton', 'iframe', 'dialog', 'alertdialog', 'img', 'checkbox']);
 /** A cookie notice is anyone's to answer, and a card's security code is no second factor. */
 const ORDINARY = /cookie|protected by|\b(cv[vc]|card)\b/i;
+/** Every cue holds one of these. Most names hold none, and are passed over cheaply. */
+const CLUE =
+  /bot|human|you|captcha|turnstile|challenge|security|all |each|every|enter|type|traffic|verify|puzzle|code|pass|pin|otp|approv|required|needed|must|needs|has to/i;
 const MAX_LENGTH = 250;
 
 const among = (cues: [Checkpoint, RegExp][]): ((name: string) => Checkpoint | undefined) =>
@@ -42,6 +45,6 @@ const among = (cues: [Checkpoint, RegExp][]): ((name: string) => Checkpoint | un
 const [demanded, titled] = [among(DEMANDS), among(TITLES)];
 
 export function checkpointOf({ role, name }: { role: string; name: string }): Checkpoint | undefined {
-  if (role === 'link' || role === 'document') return undefined;
+  if (role === 'link' || role === 'document' || !CLUE.test(name)) return undefined;
   return demanded(name) ?? (TITLED_ROLES.has(role) && !/^\W*security code/i.test(name) ? titled(name) : undefined);
 }

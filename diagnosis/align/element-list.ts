@@ -49,6 +49,8 @@ export interface ElementList {
 interface Marked {
   refs: string[];
   entry(at: number): Entry;
+  /** The places of the entries that need reading to find all those of this name. */
+  mayBeNamed(name: string | undefined): number[];
 }
 
 /**
@@ -74,10 +76,9 @@ export function elementListIn(messages: readonly Message[]): { list: ElementList
   const find = (ref: string): Listed | undefined => {
     const list = lists.find(({ refs }) => refs.includes(ref));
     if (!list) return undefined;
-    const entries = entriesOf(list);
     const at = list.refs.lastIndexOf(ref);
-    const { names, id } = entries[at] as Entry;
-    const same = entries.flatMap((entry, index) => (entry.names[0] === names[0] ? index : []));
+    const { names, id } = list.entry(at);
+    const same = list.mayBeNamed(names[0]).filter((other) => list.entry(other).names[0] === names[0]);
     return { names, id, among: { index: same.indexOf(at), count: same.length } };
   };
   const alike = (ref: string): Entry[] => lists.flatMap(entriesOf).filter((entry) => formOf(entry.ref) === formOf(ref));
@@ -93,10 +94,16 @@ function listsIn(message: Message): Marked[] {
   const refs = lines.map(refsIn);
   const json = text.includes('{') ? jsonEntries(findJson(text), 0) : [];
   const marked = MARKS.map((mark, kind): Marked => {
-    const rows = refs.flatMap((found, at) => (found[kind] === undefined ? [] : at));
+    const rows = [...refs.keys()].filter((row) => refs[row]?.[kind] !== undefined);
     const refAt = (row: number): string => refs[row]?.[kind] ?? '';
     return {
       refs: rows.map(refAt),
+      mayBeNamed(name) {
+        const word = /[\p{L}\p{N}]+/u.exec(name ?? '')?.[0] ?? '';
+        const holds = (row: number, at: number): boolean =>
+          lines.slice(row, Math.min(row + 5, rows[at + 1] ?? Infinity)).some((line) => line.includes(word));
+        return rows.flatMap((row, at) => (holds(row, at) ? at : []));
+      },
       entry(at) {
         const row = rows[at] ?? 0;
         const line = lines[row] ?? '';
@@ -110,7 +117,10 @@ function listsIn(message: Message): Marked[] {
       },
     };
   });
-  return [{ refs: json.map(({ ref }) => ref), entry: (at) => json[at] as Entry }, ...marked];
+  return [
+    { refs: json.map(({ ref }) => ref), entry: (at) => json[at] as Entry, mayBeNamed: () => [...json.keys()] },
+    ...marked,
+  ];
 }
 
 const described = remembered((lines) => {
@@ -123,14 +133,24 @@ function describe(line: string, below: string[]): Omit<Entry, 'ref'> {
     !line.includes(`${name}=`)
       ? undefined
       : new RegExp(`\\s${name}=(?:"([^"]*)"|'([^']*)'|(.*?)(?= [\\w-]+=| ?/?>|$))`).exec(line)?.slice(1).find(Boolean);
-  const quoted = /(?<![=\w])(?:"((?:[^"\\]|\\.)+)"|'(.+?)'(?!\w))/.exec(line)?.slice(1).find(Boolean);
+  const quoted = /(?<![=\w])(?:"((?:[^"\\]|\\.)*)"|'(.*?)'(?!\w))/
+    .exec(line)
+    ?.slice(1)
+    .find((text) => text !== undefined);
   const rest = line
     .replace(/<[^>]*>|\[[^\]]*\]|\s[\w-]+=("[^"]*"|\S*)/g, ' ')
     .trim()
     .replace(line.startsWith('<') ? /^/ : ROLE_WORD, '')
     .replace(/^[\w, ]*: |^:$/, '');
   const [label, ...others] = NAMING_ATTRIBUTES.map(attribute);
-  const names = [label, quoted?.replace(/\\(.)/g, '$1'), quoted ? '' : rest, below.join(' '), ...others, below[0]];
+  const names = [
+    label,
+    quoted?.replace(/\\(.)/g, '$1'),
+    quoted === undefined ? rest : '',
+    below.join(' '),
+    ...others,
+    below[0],
+  ];
   return { names: names.flatMap((name) => name?.trim() || []), id: attribute('id') };
 }
 

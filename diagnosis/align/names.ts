@@ -13,6 +13,7 @@ export const spaced = remembered((text) => {
 });
 
 export function answersTo(element: { name: string }, name: string): boolean {
+  if (element.name.trimStart()[0]?.toLowerCase() !== name.trimStart()[0]?.toLowerCase()) return false;
   const [own, wanted] = [normal(element.name), normal(name)];
   if (own === '' || own === wanted) return own !== '';
   const cutShort = wanted.endsWith('…') ? wanted.slice(0, -1) : wanted.endsWith('...') ? wanted.slice(0, -3) : '';

@@ -58,7 +58,7 @@ export function omissionsOf(run: Alignment): Omission[] {
       // Missed twice, it was not merely too new.
       if (known) known.sure = true;
       const reason = known ? undefined : reasonFor(node, screen, task, !initial.has(key));
-      if (!reason || ++sought > SAMPLE || found.size > SAMPLE) continue;
+      if (!reason || lineage(node).some(checkpointOf) || ++sought > SAMPLE || found.size > SAMPLE) continue;
       if (isShown(node, step) || (seen.picture && !isOutOfView(node))) shown.add(key);
       else if (!hasState(node, 'disabled') && !isHintedAt(node, step))
         found.set(key, {
@@ -118,9 +118,7 @@ function reasonFor(
       ? { why: "the app's answer to an action", weak: true }
       : undefined;
   }
-  const around = lineage(node);
-  if (around.some((each) => checkpointOf(each))) return undefined;
-  const frame = around.find(({ role }) => /^(iframe|dialog|alertdialog)$/.test(role));
+  const frame = lineage(node).find(({ role }) => /^(iframe|dialog|alertdialog)$/.test(role));
   const where = isOutOfView(node)
     ? ' and which lay beyond the edge'
     : frame

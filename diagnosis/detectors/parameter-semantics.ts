@@ -1,5 +1,6 @@
 import { ofType } from '../../core/events.ts';
 import { textOf } from '../../core/model.ts';
+import { recentPromptOf } from '../../core/recording.ts';
 import type { StepAction } from '../../core/steps.ts';
 import { hasState } from '../../core/ui.ts';
 import type { AlignedStep, Alignment, Attempt } from '../align/align.ts';
@@ -119,7 +120,7 @@ function squeezed(text: string): string {
 function isDeclaredPlaceholder(asked: string, { request }: AlignedStep, run: Alignment): boolean {
   if (run.succeeded || !request || asked.length > 60 || !NAME_LIKE.test(asked) || !/[_.]|password|secret/i.test(asked))
     return false;
-  const prompt = run.recording.recentPrompt?.(request) ?? run.recording.prompt(request);
+  const prompt = recentPromptOf(run.recording, request);
   const told = textOf(prompt?.messages.flatMap(({ role, parts }) => (role === 'assistant' ? [] : parts)) ?? []);
   return [
     ...told.matchAll(/\b(placeholders?(?! ?[=:] ?["'])|sensitive.data|secrets|stands? (in )?for|substituted)\b/gi),
