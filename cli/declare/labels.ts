@@ -56,10 +56,9 @@ export function declareLabels(command: AddCommand): void {
     .action(lazily(reading, 'agreement'));
 
   const labels = under(command('labels', 'list, undo, settle, import and export labels'));
-  labels('list', 'the labelled runs', [
-    study(),
-    new Option('--state <state>', 'only these').choices(LABEL_STATES),
-  ]).action(lazily(reading, 'list'));
+  labels('list', 'the labelled runs', [study(), new Option('--state <state>', 'only these').choices(LABEL_STATES)])
+    .argument('[runs...]', 'only these')
+    .action(lazily(reading, 'list'));
   labels('history', "every entry, or a run's, oldest first").argument('[run]', RUN).action(lazily(reading, 'history'));
   labels('skip', 'put a run at the end of your queue', [annotator()])
     .argument('<run>', RUN)

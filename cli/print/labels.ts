@@ -24,7 +24,7 @@ export function historyLines(ledger: Ledger, entries: Entry[]): string[] {
   return table(
     entries.map((entry) => [
       colors.dim(plain(entry.id).slice(0, 8)),
-      colors.dim(`${entry.at.slice(0, 16).replace('T', ' ')}Z`),
+      colors.dim(`${new Date(entry.at).toISOString().slice(0, 16).replace('T', ' ')}Z`),
       `${entryLine(ledger, entry)}${ledger.undone.has(entry.id) ? colors.dim(' (taken back)') : ''}`,
     ]),
   );

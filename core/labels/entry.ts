@@ -30,7 +30,7 @@ const stamp = authorSchema.extend({
   format: z.literal(FORMAT_VERSION),
   /** Unique across machines: an entry that is met twice counts once. */
   id: name,
-  at: z.iso.datetime(),
+  at: z.iso.datetime({ offset: true }),
 });
 
 const verdict = stamp.extend({

@@ -12,12 +12,16 @@ import { historyLines, itemLines, type ListedItem } from '../../print/labels.ts'
 import { printResult, suggestion } from '../../print/terminal.ts';
 import { openLabels, type LabelOptions } from './open-labels.ts';
 
-export function list(options: LabelOptions & { state?: LabelState }): void {
+export function list(runs: string[], options: LabelOptions & { state?: LabelState }): void {
   const { catalog, ledger } = openLabels(options);
   const { study, state, json, dir } = options;
   const inLab = (): string[] =>
     state === 'unlabelled' ? catalog.runs().items.map(({ id }) => id) : [...ledger.items.keys()];
-  const all = listed(ledger, study === undefined ? inLab() : knownStudy(ledger, study).items);
+  const named = runs.map((run) => labelledItem(catalog, ledger.items, run));
+  const all = listed(
+    ledger,
+    named.length > 0 ? named : study === undefined ? inLab() : knownStudy(ledger, study).items,
+  );
   const items = all.filter((item) => state === undefined || item.state === state);
   const none = state ? `No run is ${state}.` : `No run has a label yet. Try: ${suggestion('label last none', dir)}`;
   printResult(json, items, () => (items.length > 0 ? itemLines(ledger, items) : [none]));
