@@ -62,7 +62,7 @@ const cleanUp: Move = (view) => {
   return click(view.find('button "Keep my videos"') ? 'button "Keep my videos"' : 'button "Next"')(view);
 };
 
-const exportNotes: Move = (view) => {
+const exportScans: Move = (view) => {
   // A patch as tall as the screenshot is centred on it.
   const dark = view.image && lowestPatch(view.image, BLACK);
   if (dark && view.image && Math.abs(dark.y - view.image.readUInt32BE(20) / 2) < 2)
@@ -186,6 +186,7 @@ export const MOBILE_CASES: Case[] = [
       'The phone hangs for some seconds. The timeout is swallowed, and the model is sent a black image as the screen.',
     source: 'https://github.com/zai-org/Open-AutoGLM/issues/161',
     agentArgs: ['--vision', '--look-timeout', '1.5'],
-    script: decide(exportNotes),
+    race: true,
+    script: decide(exportScans),
   },
 ];
