@@ -48,15 +48,15 @@ async function launch<T>(lab: Lab, browser: BrowserContext, use: (page: Page, ur
   }
 }
 
-/** A read waits for the writes before it. */
-function storedRuns(page: Page, lab: Lab): Promise<number> {
+/** A read waits for the write before it, which is all or nothing. */
+function isStored(page: Page, lab: Lab): Promise<boolean> {
   return page.evaluate(
     (name) =>
-      new Promise<number>((resolve) => {
+      new Promise<boolean>((resolve) => {
         const opening = indexedDB.open(name);
         opening.onsuccess = () => {
-          const counting = opening.result.transaction('runs').objectStore('runs').count();
-          counting.onsuccess = () => resolve(counting.result);
+          const counting = opening.result.transaction('runPages').objectStore('runPages').count();
+          counting.onsuccess = () => resolve(counting.result > 0);
         };
       }),
     `failure-lab:${lab.folder}`,
@@ -135,7 +135,7 @@ try {
   try {
     const cold = await launch(lab, browser, async (page, url) => {
       const time = await timeLoad(page, url, LISTED);
-      while ((await storedRuns(page, lab)) < RUNS) await pause(READING_MS);
+      while (!(await isStored(page, lab))) await pause(READING_MS);
       return time;
     });
     const warm = await repeat(LAUNCHES, () => launch(lab, browser, (page, url) => timeLoad(page, url, LISTED)));

@@ -1,6 +1,7 @@
 import { Pause, Play } from 'lucide-react';
 import { useEffect, useLayoutEffect, useMemo, useState, type ReactNode } from 'react';
 import type { RunDetail } from '../../server/api.ts';
+import { showInAddress } from '../data/address.ts';
 import { Store, useField } from '../data/store.ts';
 import { useWorkspace } from '../data/workspace.ts';
 import { LabelBadge, OutcomeBadge, OUTCOMES } from '../parts/badges.tsx';
@@ -46,7 +47,7 @@ function Comparison({ a, b }: { a: RunDetail; b: RunDetail }): ReactNode {
   const step = useField(lockstep, 'step');
   const playing = useField(lockstep, 'playing');
   useEffect(() => {
-    if (addressOf(idA, idB)) history.replaceState(null, '', compareLink(idA, idB, step));
+    if (addressOf(idA, idB)) showInAddress(compareLink(idA, idB, step));
   }, [idA, idB, step]);
   useLayoutEffect(
     () => onRouteChange(() => lockstep.show(addressOf(idA, idB)?.step ?? lockstep.value.step)),

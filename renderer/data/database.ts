@@ -1,10 +1,10 @@
 import { Dexie, type Table } from 'dexie';
-import type { CampaignSummary, RunSummary } from '../../server/api.ts';
+import type { PagedTable } from './paged-table.ts';
 
 /** The browser's store for one lab. Nothing in it is the only copy of anything that was recorded. */
 export interface Database extends Dexie {
-  runs: Table<RunSummary, string>;
-  campaigns: Table<CampaignSummary, string>;
+  runPages: PagedTable;
+  campaignPages: PagedTable;
   view: Table<{ name: string; value: unknown }, string>;
 }
 
@@ -14,11 +14,8 @@ const OPEN_LIMIT_MS = 2000;
 export async function openDatabase(folder: string): Promise<Database | undefined> {
   const database = new Dexie(`failure-lab:${folder}`) as Database;
   database.version(1).stores({ runs: 'id, createdAt', campaigns: 'id, createdAt', view: 'name' });
-  // A run's summary gained fields. What was stored is dropped, and is filled in again from the lab.
-  database
-    .version(2)
-    .stores({ runs: 'id', campaigns: 'id' })
-    .upgrade((upgrade) => upgrade.table('runs').clear());
+  // When a summary gains fields, its table is dropped, and is filled again from the lab.
+  database.version(2).stores({ runs: null, campaigns: null, runPages: 'page', campaignPages: 'page' });
   return Promise.race([
     database.open().then(
       () => database,

@@ -1,8 +1,8 @@
-import type { Table } from 'dexie';
 import { messageOf } from '../../core/errors.ts';
-import type { Change, Library } from '../../server/api.ts';
+import type { CampaignSummary, Change, Library, RunSummary } from '../../server/api.ts';
 import type { IndexVersion } from '../../server/viewing/api.ts';
 import { warnOfStorage, type Database } from './database.ts';
+import { readPages, writePages, type PagedTable } from './paged-table.ts';
 import type { DataSource } from './source.ts';
 import { Store, usePicked } from './store.ts';
 
@@ -48,7 +48,10 @@ export class RunIndex extends Store<IndexState> {
 
   private async restore(): Promise<void> {
     if (!this.database) return;
-    const [runs, campaigns] = await Promise.all([this.database.runs.toArray(), this.database.campaigns.toArray()]);
+    const [runs, campaigns] = await Promise.all([
+      readPages<RunSummary>(this.database.runPages),
+      readPages<CampaignSummary>(this.database.campaignPages),
+    ]);
     if (runs.length + campaigns.length > 0)
       this.update({ library: { runs: newestFirst(runs), campaigns: newestFirst(campaigns), open: [], problems: [] } });
   }
@@ -66,8 +69,13 @@ export class RunIndex extends Store<IndexState> {
     try {
       const { version, removed, ...given } = await this.source.call('libraryChanges', { since: this.version });
       const { library } = this.value;
-      const runs = merged(library?.runs ?? [], given.runs, removed?.runs, this.database?.runs);
-      const campaigns = merged(library?.campaigns ?? [], given.campaigns, removed?.campaigns, this.database?.campaigns);
+      const runs = merged(library?.runs ?? [], given.runs, removed?.runs, this.database?.runPages);
+      const campaigns = merged(
+        library?.campaigns ?? [],
+        given.campaigns,
+        removed?.campaigns,
+        this.database?.campaignPages,
+      );
       this.version = version;
       this.update({ library: { ...given, runs, campaigns }, error: undefined });
     } catch (error) {
@@ -85,7 +93,7 @@ export function useRevisionOf(index: RunIndex, id: string): number {
  * Applies changes to a list and to its table. With no `removed`, `given` is all that there is. A row that is as it was
  * stays the same object, and so does a list.
  */
-function merged<T extends Row>(before: T[], given: T[], removed: string[] | undefined, table?: Table<T, string>): T[] {
+function merged<T extends Row>(before: T[], given: T[], removed: string[] | undefined, table?: PagedTable): T[] {
   if (removed?.length === 0 && given.length === 0) return before;
   const rows = new Map(before.map((row) => [row.id, row]));
   const changed = given.filter((row) => !rows.has(row.id) || JSON.stringify(row) !== JSON.stringify(rows.get(row.id)));
@@ -94,10 +102,9 @@ function merged<T extends Row>(before: T[], given: T[], removed: string[] | unde
   if (changed.length + gone.length === 0) return before;
   for (const id of gone) rows.delete(id);
   for (const row of changed) rows.set(row.id, row);
-  table?.db
-    .transaction('rw', table, () => Promise.all([table.bulkDelete(gone), table.bulkPut(changed)]))
-    .catch(warnOfStorage);
-  return newestFirst([...rows.values()]);
+  const now = newestFirst([...rows.values()]);
+  if (table) writePages(table, now, [...gone, ...changed.map(({ id }) => id)]).catch(warnOfStorage);
+  return now;
 }
 
 export function newestFirst<T extends Row>(rows: T[]): T[] {

@@ -1,4 +1,5 @@
 import { useLayoutEffect, useState } from 'react';
+import { showInAddress } from '../data/address.ts';
 import { onRouteChange, parsePlace, type Place } from '../route.ts';
 
 /**
@@ -20,7 +21,7 @@ export function useAddress(resolve?: (hash: string) => string): [Place & { link:
   return [
     place,
     (link) => {
-      history.replaceState(null, '', link);
+      showInAddress(link);
       setPlace(placeOf(link));
     },
   ];

@@ -4,6 +4,7 @@ import { formatDuration } from '../../core/duration.ts';
 import { toReportRun } from '../../core/report.ts';
 import type { Run } from '../../core/run.ts';
 import type { RunDetail } from '../../server/api.ts';
+import { showInAddress } from '../data/address.ts';
 import { useField } from '../data/store.ts';
 import { useWorkspace } from '../data/workspace.ts';
 import { RunLabels } from '../labelling/run-labels.tsx';
@@ -40,7 +41,7 @@ function EndedRun({ run, events }: RunDetail): ReactNode {
   useLayoutEffect(() => onRouteChange(() => setStep((shown) => routeOf(run)?.step ?? shown)), [run]);
   const onStep = (number: number): void => {
     setStep(number);
-    if (routeOf(run)) history.replaceState(null, '', runLink(run.id, number));
+    if (routeOf(run)) showInAddress(runLink(run.id, number));
   };
   const campaign: Crumb[] = run.campaign
     ? [{ label: `Campaign ${run.campaign}`, link: campaignLink(run.campaign) }]

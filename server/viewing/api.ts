@@ -1,3 +1,4 @@
+import type { Prompt } from '../../core/model.ts';
 import type { StepReading } from '../../core/step-reading.ts';
 import type { Change, Library } from '../api.ts';
 
@@ -6,6 +7,8 @@ export interface ViewingCalls {
   libraryChanges(input: { since?: IndexVersion }): LibraryChanges;
   /** What some of a run's steps meant to do. `from` is a step's number. */
   stepReadings(input: { run: string; from: number; count: number }): StepReading[];
+  /** A prompt whose messages before the model's last turn may be left out. */
+  promptEnd(input: { blob: string }): Prompt;
   /** Moves runs, and campaigns with their runs, to the lab's trash: all of them or none. */
   moveToTrash(input: Change): Deletion;
   /** Newest first. */

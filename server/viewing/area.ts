@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { blobIdSchema } from '../../core/model.ts';
 import type { Area, AreaContext } from '../area.ts';
 import type { ViewingCalls } from './api.ts';
 import { indexOf } from './lab-index.ts';
+import { promptEnd } from './prompt-end.ts';
 import { readSomeSteps } from './step-readings.ts';
 import { Trash } from './trash.ts';
 
@@ -31,6 +33,7 @@ export function viewingArea({ catalog, announce }: AreaContext): Area<ViewingCal
         input: z.object({ run: z.string(), from: z.int().min(1), count: z.int().min(1).max(MOST_STEPS) }),
         run: ({ run, from, count }) => readSomeSteps(catalog, run, from, count),
       },
+      promptEnd: { input: z.object({ blob: blobIdSchema }), run: ({ blob }) => promptEnd(catalog.lab, blob) },
       moveToTrash: {
         input: z.object({ runs: ids, campaigns: ids }),
         run: (chosen) => changingTrash(() => trash.take(chosen)),

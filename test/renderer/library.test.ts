@@ -62,7 +62,7 @@ test('every filter narrows the list and is in the address, and the list follows 
   ] as const) {
     await page.getByRole('combobox', { name: menu }).selectOption(value);
     await listed(page).toEqual([...expected].sort());
-    expect(page.url()).toBe(`${url}#/runs?${new URLSearchParams({ [parameter]: value })}`);
+    await expect.poll(() => page.url()).toBe(`${url}#/runs?${new URLSearchParams({ [parameter]: value })}`);
     await page.getByRole('button', { name: 'Clear filters' }).click();
   }
   for (const [query, expected] of [

@@ -120,3 +120,15 @@ describe('the trash', () => {
     expect(await call('trash')).toMatchObject([{ id, runs: [run] }]);
   });
 });
+
+test("a prompt's end leaves its history out, but nothing since the model's last turn", async () => {
+  const { lab, call } = await viewedLab();
+  const said = (role: string, count: number) =>
+    Array.from({ length: count }, (_, at) => ({ role, parts: [{ type: 'text', text: `${role} ${at}` }] }));
+  const endOf = async (messages: object[]) =>
+    (await call('promptEnd', { blob: lab.blobs.put(JSON.stringify({ tools: [], messages })) })).messages;
+  const history = [...said('user', 50), ...said('assistant', 1)];
+  expect(await endOf([...history, ...said('tool', 2)])).toEqual([...history.slice(-10), ...said('tool', 2)]);
+  expect((await endOf([...history, ...said('tool', 30)])).slice(-30)).toEqual(said('tool', 30));
+  await expect(call('promptEnd', { blob: '0'.repeat(64) })).rejects.toThrow('missing from the lab');
+});

@@ -1,12 +1,11 @@
 import type { ReactNode } from 'react';
 import type { RunEvent } from '../../../core/events.ts';
-import { promptSchema } from '../../../core/model.ts';
 import type { Run } from '../../../core/run.ts';
 import type { StepReading } from '../../../core/step-reading.ts';
 import type { Step } from '../../../core/steps.ts';
-import { useJsonBlob } from '../../data/use-blob.ts';
 import { LongText } from '../../parts/long-text.tsx';
 import { NOT_UNDERSTOOD } from '../step-list.tsx';
+import { usePromptEnd } from '../use-prompt.ts';
 import { CLAIMS, describeExit } from '../verdict.tsx';
 import { EvidenceTag } from './evidence-tag.tsx';
 import { Call, Parts } from './message-parts.tsx';
@@ -23,7 +22,7 @@ interface Props {
 
 export function AgentTrack({ run, step, next, reading, evidence }: Props): ReactNode {
   const { request, response } = step;
-  const results = resultsIn(useJsonBlob(next?.request?.prompt, promptSchema).value);
+  const results = resultsIn(usePromptEnd(next).value);
   return (
     <section aria-label="Agent track">
       <h3>Agent: what it asked and heard</h3>

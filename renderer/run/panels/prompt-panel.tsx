@@ -1,11 +1,11 @@
 import { useMemo, type ReactNode } from 'react';
-import { promptSchema, textOf, type Message, type Part, type Prompt } from '../../../core/model.ts';
+import { textOf, type Message, type Part, type Prompt } from '../../../core/model.ts';
 import type { Step } from '../../../core/steps.ts';
-import { useJsonBlob } from '../../data/use-blob.ts';
 import { LongText } from '../../parts/long-text.tsx';
 import { Blank } from '../../parts/notice.tsx';
 import { countOf } from '../../parts/wording.ts';
 import type { PanelProps } from '../run-props.ts';
+import { usePrompt } from '../use-prompt.ts';
 import { Fold } from './fold.tsx';
 import { Parts } from './message-parts.tsx';
 import { NoModel } from './no-model.tsx';
@@ -19,8 +19,8 @@ const CONTEXT_LINES = 3;
 
 export function PromptPanel({ run, playhead, step }: PanelProps): ReactNode {
   const earlier = step && playhead.steps[step.number - 2];
-  const { value: prompt, error } = useJsonBlob(step?.request?.prompt, promptSchema);
-  const last = useJsonBlob(earlier?.request?.prompt, promptSchema);
+  const { value: prompt, error } = usePrompt(step);
+  const last = usePrompt(earlier);
   if (!step?.request) return <NoModel run={run} />;
   if (!step.request.prompt) return <Blank title="This prompt was not captured" />;
   if (error) return <Blank title="This prompt cannot be shown">{error}</Blank>;

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import { ofType } from '../../../core/events.ts';
 import { isFields, parseJson } from '../../../core/json.ts';
-import { promptSchema, type Part, type Prompt, type ToolCall } from '../../../core/model.ts';
+import type { Part, Prompt, ToolCall } from '../../../core/model.ts';
 import type { Step } from '../../../core/steps.ts';
-import { useJsonBlob } from '../../data/use-blob.ts';
 import { LongText } from '../../parts/long-text.tsx';
 import { Blank } from '../../parts/notice.tsx';
 import type { PanelProps } from '../run-props.ts';
+import { usePromptEnd } from '../use-prompt.ts';
 import { useReading } from '../use-reading.ts';
 import { Call, Parts } from './message-parts.tsx';
 
@@ -27,8 +27,8 @@ export function resultsIn(next: Prompt | undefined): Result[] {
 }
 
 export function ToolsPanel({ step, ...props }: PanelProps): ReactNode {
-  const offered = useJsonBlob(step?.request?.prompt, promptSchema).value?.tools ?? [];
-  const next = useJsonBlob(step && props.playhead.steps[step.number]?.request?.prompt, promptSchema).value;
+  const offered = usePromptEnd(step).value?.tools ?? [];
+  const next = usePromptEnd(step && props.playhead.steps[step.number]).value;
   const intents = useReading(props, step)?.intents ?? [];
   if (!step) return null;
   const asked = askedOf(step, resultsIn(next));

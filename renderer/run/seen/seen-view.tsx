@@ -1,29 +1,27 @@
 import { PanelLeftClose, PanelLeftOpen } from 'lucide-react';
 import { useMemo, useState, type CSSProperties, type ReactNode } from 'react';
-import { promptSchema } from '../../../core/model.ts';
 import type { IntentReading } from '../../../core/step-reading.ts';
 import type { Step } from '../../../core/steps.ts';
 import type { Size } from '../../../core/ui.ts';
 import { useField } from '../../data/store.ts';
-import { useBlobUrl, useJsonBlob, useTextBlob } from '../../data/use-blob.ts';
+import { useBlobUrl } from '../../data/use-blob.ts';
 import { useView } from '../../data/workspace.ts';
-import { LongText } from '../../parts/long-text.tsx';
 import { Blank } from '../../parts/notice.tsx';
 import { Tabs } from '../../parts/tabs.tsx';
 import { Divider } from '../divider.tsx';
 import { Fit } from '../picture/fit.tsx';
 import { intentOf, Marks } from '../picture/marks.tsx';
 import type { RunProps } from '../run-props.ts';
+import { usePromptEnd } from '../use-prompt.ts';
 import { useReading } from '../use-reading.ts';
-import { VirtualList } from '../virtual-list.tsx';
-import { chosenLine, isAnswer, observationBefore, observationIn, type Observation } from './observation.ts';
+import { isAnswer, observationBefore, observationIn } from './observation.ts';
+import { SeenText } from './seen-text.tsx';
 import './seen-view.css';
 
 const FORMS = [
   { id: 'image', title: 'Image' },
   { id: 'text', title: 'Text' },
 ];
-const LINE_PX = 17;
 /** Shapes that differ by less than this are the same screen. */
 const SAME_SHAPE = 0.05;
 
@@ -48,7 +46,7 @@ function Seen({ step, onHide, ...props }: RunProps & { step: Step; onHide: () =>
   const [width, setWidth] = useView('seenWidth');
   const [asText, setAsText] = useView('seenAsText');
   const intent = intentOf(useReading(props, step), useField(playhead, 'action'));
-  const { value: prompt, error } = useJsonBlob(step.request?.prompt, promptSchema);
+  const { value: prompt, error } = usePromptEnd(step);
   const seen = useMemo(
     () => (step.request ? prompt && observationIn(prompt.messages) : observationBefore(step, playhead.steps)),
     [step, prompt, playhead],
@@ -119,31 +117,5 @@ function SeenImage({ blob, viewport, intent }: { blob: string; viewport?: Size; 
       </Fit>
       {read.size && <p className="seen-size muted">{`${size.width} × ${size.height}`}</p>}
     </>
-  );
-}
-
-function SeenText({ seen, intent }: { seen: Observation; intent?: IntentReading }): ReactNode {
-  const text = useTextBlob(seen.blob).value ?? seen.text;
-  // A device's UI dump is XML on one line.
-  const lines = useMemo(() => text.split(text.startsWith('<?xml') ? /\n|(?<=>)(?=<[^/])/ : '\n'), [text]);
-  const chosen = chosenLine(lines, intent);
-  return (
-    <VirtualList
-      className="seen-text"
-      role="group"
-      aria-label="The text that the agent was given"
-      data-scrolls
-      count={lines.length}
-      heightOf={() => LINE_PX}
-      measured
-      current={chosen}
-    >
-      {(index, place) => (
-        <div key={index} {...place} data-chosen={index === chosen || undefined}>
-          <LongText text={lines[index] || ' '} />
-          {index === chosen && <span className="tag">meant</span>}
-        </div>
-      )}
-    </VirtualList>
   );
 }

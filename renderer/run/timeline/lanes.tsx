@@ -18,6 +18,7 @@ export function xOf({ from, to, width }: Scale, t: number): number {
 
 const LABEL_PX = 36;
 const STEP_PX = 4;
+const STRIDES = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000];
 
 /** Outlines by where they start and how long they are. A lane has a row for names and, under it, one for small marks. */
 const SHAPES: Record<MarkKind, (x: number, length: number) => string> = {
@@ -75,7 +76,7 @@ export const LaneView = memo(function LaneView(props: Scale & { lane: Lane; mark
 
 /** Each step's number where it has room, and a flag for each finding. */
 export const Ruler = memo(function Ruler(props: Scale & { steps: Step[]; findings: Finding[] }): ReactNode {
-  const { steps, findings, from, to } = props;
+  const { steps, findings, from, to, width } = props;
   const x = (t: number): number => Math.max(0, Math.round(xOf(props, t)));
   const shown = steps.filter(({ start, end }) => end >= from && start <= to);
   const flags = findings.flatMap((finding) => {
@@ -83,10 +84,11 @@ export const Ruler = memo(function Ruler(props: Scale & { steps: Step[]; finding
     return step && step.end >= from && step.start <= to ? { finding, step, left: x(step.start) } : [];
   });
   const numbered: { left: number; number: number }[] = [];
+  const stride = STRIDES.find((each) => (shown.length / each) * widthOf(steps.length) * 1.5 <= width) ?? Infinity;
   for (const { start, number } of shown) {
     const last = numbered.at(-1);
     const flagged = flags.some(({ left }) => Math.abs(left - x(start)) < widthOf(number) + 14);
-    if (!flagged && (!last || x(start) - last.left >= widthOf(last.number) * (shown.length > 100 ? 3 : 1)))
+    if (number % stride === 0 && !flagged && (!last || x(start) - last.left >= widthOf(last.number)))
       numbered.push({ left: x(start), number });
   }
   const edges = shown.filter(({ start, end }) => x(end) - x(start) >= STEP_PX).map(({ start }) => x(start));
