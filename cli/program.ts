@@ -2,18 +2,12 @@ import { Command, Option } from 'commander';
 import { labVersion } from '../recorder/versions.ts';
 import type { DoctorOptions } from './commands/doctor.ts';
 import type { McpOptions } from './commands/mcp.ts';
+import { declareApp } from './declare/app.ts';
 import { RUN, type AddCommand } from './declare/declaration.ts';
 import { declareDiagnosis } from './declare/diagnosis.ts';
 import { declareLabels } from './declare/labels.ts';
 import { declareLibrary } from './declare/library.ts';
-import {
-  campaignOptions,
-  commonOptions,
-  portOption,
-  runOptions,
-  type CampaignFlags,
-  type CommonOptions,
-} from './options.ts';
+import { campaignOptions, commonOptions, runOptions, type CampaignFlags, type CommonOptions } from './options.ts';
 
 const AGENT_HINT = {
   outputError(message: string, write: (text: string) => void): void {
@@ -89,13 +83,7 @@ export function createProgram(agent: string[]): Command {
   declareLibrary(command, agent);
   declareLabels(command);
 
-  command('app', 'open the app').action(async (options: CommonOptions) =>
-    (await import('./commands/app.ts')).app('electron', options),
-  );
-
-  command('ui', 'serve the app to a browser', [portOption()]).action(
-    async (options: CommonOptions & { port?: number }) => (await import('./commands/app.ts')).app('browser', options),
-  );
+  declareApp(command);
 
   command('doctor', 'check the programs that the lab needs, and say how to get them')
     .option('--fix', 'install what is missing')

@@ -1,58 +1,64 @@
-// The window. The engine is the Node process that spawned this one; all that is shown comes from its server.
-import { app, BrowserWindow, Menu, nativeTheme, session } from 'electron';
+// The window. The engine is a Node process of its own; all that is shown comes from its server.
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { app } from 'electron';
+import { messageOf } from '../core/errors.ts';
+import type { WindowLaunch } from '../core/window-bridge.ts';
+import { AppWindow, TITLE } from './app-window.ts';
+import { confine } from './confine.ts';
+import { Engine, tellParent } from './engine.ts';
 
-const TITLE = 'Failure Lab';
+// Taken before Chromium adds variables of its own, which would reach the agents of an engine that is started here.
+const { FAILLAB_WINDOW: written = '{}', FAILLAB_APP_URL: givenUrl, ...env } = process.env;
+const launch = JSON.parse(written) as Partial<WindowLaunch>;
 
-function confine(origin: string): void {
-  const { defaultSession } = session;
-  defaultSession.setPermissionRequestHandler((_contents, _permission, answer) => answer(false));
-  defaultSession.setPermissionCheckHandler(() => false);
-  defaultSession.setSpellCheckerEnabled(false);
-  defaultSession.on('will-download', (event) => event.preventDefault());
-  defaultSession.webRequest.onBeforeRequest(({ url }, answer) => {
-    answer({ cancel: !url.startsWith(`${origin}/`) && !/^(blob|data|devtools):/.test(url) });
-  });
-  app.on('web-contents-created', (_event, contents) => {
-    contents.setWindowOpenHandler(() => ({ action: 'deny' }));
-    // The app moves by its URL's fragment alone, which is not reported here.
-    contents.on('will-navigate', (event) => event.preventDefault());
-    contents.on('will-attach-webview', (event) => event.preventDefault());
-  });
-}
-
-async function showApp(url: string | undefined): Promise<void> {
-  if (!url) throw new Error('Start the app with `faillab app`.');
-  await app.whenReady();
-  confine(new URL(url).origin);
-  Menu.setApplicationMenu(
-    Menu.buildFromTemplate([
-      { role: process.platform === 'darwin' ? 'appMenu' : 'fileMenu' },
-      { role: 'editMenu' },
-      { role: 'viewMenu' },
-      { role: 'windowMenu' },
-    ]),
+/** Each lab has a profile of its own, and so its own storage, its own window place and its own lock. */
+function useProfileOf(lab: string): void {
+  const profile = path.join(
+    app.getPath('userData'),
+    'labs',
+    createHash('sha256').update(lab).digest('hex').slice(0, 16),
   );
-  const window = new BrowserWindow({
-    title: TITLE,
-    width: 1400,
-    height: 900,
-    minWidth: 860,
-    minHeight: 560,
-    autoHideMenuBar: true,
-    backgroundColor: nativeTheme.shouldUseDarkColors ? '#191b1f' : '#ffffff',
-    webPreferences: { sandbox: true, contextIsolation: true, nodeIntegration: false, spellcheck: false },
-  });
-  window.on('page-title-updated', (event) => event.preventDefault());
-  await window.loadURL(url);
-  if (process.connected) process.send?.('shown');
+  fs.mkdirSync(profile, { recursive: true });
+  app.setPath('userData', profile);
 }
 
-app.setName(TITLE);
-app.on('window-all-closed', () => app.quit());
-// The engine has stopped, or was killed.
-process.on('disconnect', () => app.quit());
+async function showApp(): Promise<void> {
+  app.setName(TITLE);
+  useProfileOf(launch.lab ?? new URL(givenUrl ?? 'about:blank').origin);
+  if (!app.requestSingleInstanceLock({ route: launch.route })) return tellParent('handed-over', () => app.exit());
+  const engine = new Engine(launch.engine, env);
+  let window: AppWindow | undefined;
+  let { route } = launch;
+  app.on('second-instance', (_event, _arguments, _folder, given) => {
+    const wanted = (given as Pick<WindowLaunch, 'route'>).route;
+    if (window) window.comeForward(wanted);
+    else route = wanted ?? route;
+  });
+  app.on('before-quit', () => window && (window.quitting = true));
+  await app.whenReady();
+  confine(() => engine.url && new URL(engine.url).origin);
+  engine.on('quit', () => app.quit());
+  engine.on(
+    'change',
+    () => !window && engine.status.state === 'down' && fail(engine.status.why ?? 'The engine has stopped.'),
+  );
+  engine.on('up', (url) => {
+    window ??= new AppWindow(engine, launch.lab, route);
+    // A load fails where the engine has died again, which is reported as that.
+    window.load(url).then(() => tellParent('shown'), console.error);
+  });
+  engine.connect(givenUrl);
+}
 
-showApp(process.env.FAILLAB_APP_URL).catch((error: unknown) => {
-  console.error(error instanceof Error ? error.message : error);
+function fail(error: unknown): void {
+  console.error(messageOf(error));
   app.exit(1);
-});
+}
+
+// The first engine reads these, and may die.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+app.on('window-all-closed', () => app.quit());
+
+showApp().catch(fail);

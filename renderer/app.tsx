@@ -3,6 +3,7 @@ import { messageOf } from '../core/errors.ts';
 import { Confirmations } from './parts/confirm.tsx';
 import { Blank } from './parts/notice.tsx';
 import { Page } from './parts/page.tsx';
+import { PathChoosers } from './parts/path-chooser.tsx';
 import { SectionsContext } from './parts/section.ts';
 import { Toasts } from './parts/toast.tsx';
 import { usePlace } from './route.ts';
@@ -19,6 +20,7 @@ export function App(): ReactNode {
     <SectionsContext value={{ sections: SECTIONS, current: found?.section }}>
       <Contained key={`${found?.section.link} ${found?.key}`}>{found?.page ?? <NoSuchPage />}</Contained>
       <Shell />
+      <PathChoosers />
       <Confirmations />
       <Toasts />
     </SectionsContext>

@@ -4,9 +4,11 @@ import { createRoot } from 'react-dom/client';
 import { messageOf } from '../core/errors.ts';
 import { App } from './app.tsx';
 import { httpSource } from './data/http-source.ts';
+import { applyTheme } from './data/theme.ts';
 import { openWorkspace, WorkspaceContext } from './data/workspace.ts';
 import { Blank } from './parts/notice.tsx';
 
+applyTheme();
 const root = createRoot(document.getElementById('root') as HTMLElement);
 
 openWorkspace(httpSource()).then(

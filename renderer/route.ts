@@ -8,6 +8,9 @@ export type Route =
 
 export const LIBRARY_LINK = '#/';
 
+/** `#/open?file=PATH` opens a file of the lab's machine, and leads on to wherever that is shown. */
+export const OPEN_PATH = 'open';
+
 export function runLink(id: string, step?: number): string {
   return step === undefined ? `#/runs/${id}` : `#/runs/${id}/steps/${step}`;
 }

@@ -1,7 +1,10 @@
 import { inPackage } from '../recorder/package-root.ts';
 import { DEMO_AGENT_ARGS } from '../tasks/demo/agent.ts';
 import { demoScript } from '../tasks/demo/script.ts';
+import { taskPathOf } from '../tasks/library/case.ts';
+import { CASES } from '../tasks/library/cases.ts';
 import type { ModelLimits, Script } from '../tasks/scripted-model.ts';
+import { referenceAgent } from './library-plans.ts';
 
 /** A task that comes with its agent and its scripted model, so that it runs with no key and no network. */
 export interface Bundled {
@@ -22,3 +25,15 @@ export const DEMO: Bundled = {
   agent: [process.execPath, inPackage('dist/engine/reference-agent.js'), ...DEMO_AGENT_ARGS],
   script: demoScript,
 };
+
+/** The demo, then the library's cases. */
+export const BUNDLED: Bundled[] = [
+  DEMO,
+  ...CASES.map((each) => ({
+    about: each.mechanism,
+    file: inPackage(taskPathOf(each)),
+    agent: referenceAgent({ case: each, twin: false }),
+    script: each.script,
+    limits: each.limits,
+  })),
+];

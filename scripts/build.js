@@ -80,7 +80,7 @@ const parts = {
   electron: () =>
     esbuild.build({
       ...common,
-      entryPoints: { main: 'electron/main.ts' },
+      entryPoints: { main: 'electron/main.ts', preload: 'electron/preload.ts' },
       outdir: 'dist/electron',
       outExtension: { '.js': '.cjs' },
       platform: 'node',

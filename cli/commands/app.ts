@@ -1,14 +1,30 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { InputError } from '../../core/errors.ts';
 import { Lab, labFolder } from '../../recorder/store/lab.ts';
 import { interruptSignal } from '../interrupt.ts';
-import { openApp } from '../open-app.ts';
+import { openApp, serveParentWindow } from '../open-app.ts';
 import type { CommonOptions } from '../options.ts';
 import { say } from '../print/terminal.ts';
 
-export function app(
-  prefer: 'electron' | 'browser',
-  { json, dir, port }: CommonOptions & { port?: number },
-  route?: string,
-): Promise<void> {
-  const onUrl = json ? (url: string): void => console.log(JSON.stringify({ url })) : undefined;
-  return openApp({ lab: new Lab(labFolder(dir)), route, port, prefer, say, onUrl, signal: interruptSignal() });
+export interface AppOptions extends CommonOptions {
+  port?: number;
+  forWindow?: boolean;
+}
+
+export function app(prefer: 'electron' | 'browser', options: AppOptions, route?: string): Promise<void> {
+  const { json, dir, port, forWindow } = options;
+  const lab = new Lab(labFolder(dir));
+  if (forWindow) return serveParentWindow(lab, interruptSignal());
+  const onUrl = json ? (url: string | null): void => console.log(JSON.stringify({ url })) : undefined;
+  return openApp({ lab, route, port, prefer, say, onUrl, signal: interruptSignal() });
+}
+
+/** The page that opens a file as if it had been dropped on the app. */
+export function routeOfFile(file: string | undefined): string | undefined {
+  if (file === undefined) return undefined;
+  if (!fs.existsSync(file)) throw new InputError(`${file} does not exist.`);
+  if (fs.statSync(file).isDirectory())
+    throw new InputError(`${file} is a folder. To open it as a lab, give it with --dir.`);
+  return `open?${new URLSearchParams({ file: path.resolve(file) }).toString()}`;
 }

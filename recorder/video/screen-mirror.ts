@@ -7,6 +7,7 @@ import { grabberArguments, type Grab } from './screen-video.ts';
 /** Reads a whole screen with an ffmpeg of its own, which runs only while someone watches. */
 export function screenMirror(grab: Grab, scope: Scope): Mirror {
   return (onFrame) => {
+    let watched = true;
     const grabber = probedFfmpeg().then(({ path }) => {
       const args = [
         '-v',
@@ -21,9 +22,12 @@ export function screenMirror(grab: Grab, scope: Scope): Mirror {
         env: { ...process.env, ...grab.env },
         stdio: ['ignore', 'pipe', 'ignore'],
       });
-      readJpegs(owned.child.stdout, onFrame);
+      readJpegs(owned.child.stdout, (jpeg) => watched && onFrame(jpeg));
       return owned;
     });
-    return () => void grabber.then((owned) => owned.end()).catch(() => {});
+    return () => {
+      watched = false;
+      grabber.then((owned) => owned.end()).catch(() => {});
+    };
   };
 }

@@ -1,5 +1,6 @@
 import { createContext, useContext } from 'react';
 import { openDatabase } from './database.ts';
+import { JobList } from './job-list.ts';
 import { RunIndex } from './run-index.ts';
 import type { DataSource } from './source.ts';
 import { useField } from './store.ts';
@@ -10,6 +11,7 @@ export interface Workspace {
   folder: string;
   source: DataSource;
   index: RunIndex;
+  jobs: JobList;
   view: ViewState;
 }
 
@@ -18,7 +20,13 @@ export const WorkspaceContext = createContext<Workspace | undefined>(undefined);
 export async function openWorkspace(source: DataSource): Promise<Workspace> {
   const { folder } = await source.lab();
   const database = await openDatabase(folder);
-  return { folder, source, index: new RunIndex(source, database), view: await ViewState.restore(database) };
+  return {
+    folder,
+    source,
+    jobs: new JobList(source),
+    index: new RunIndex(source, database),
+    view: await ViewState.restore(database),
+  };
 }
 
 export function useWorkspace(): Workspace {

@@ -1,11 +1,9 @@
 import { ChevronRight } from 'lucide-react';
 import { Fragment, useContext, type ReactNode } from 'react';
-import { useField } from '../data/store.ts';
-import { useWorkspace } from '../data/workspace.ts';
 import { go, LIBRARY_LINK } from '../route.ts';
 import { useListedShortcuts, useShortcuts, type Shortcut } from './keys.ts';
-import { Notice } from './notice.tsx';
 import { SectionsContext } from './section.ts';
+import { EngineNotice, JobsUnderWay, ThemeButton } from './status.tsx';
 import './page.css';
 
 export interface Crumb {
@@ -24,7 +22,6 @@ interface Props {
 
 /** What every page has: the sections, where it is, its keys, and whether the lab still answers. */
 export function Page({ trail = [], shortcuts = [], aside, children }: Props): ReactNode {
-  const lost = useField(useWorkspace().index, 'lost');
   const { sections, current } = useContext(SectionsContext);
   const parent = trail.length > 0 ? (trail.at(-2)?.link ?? current?.link ?? LIBRARY_LINK) : undefined;
   useShortcuts(
@@ -54,10 +51,10 @@ export function Page({ trail = [], shortcuts = [], aside, children }: Props): Re
           </nav>
         )}
         <div className="page-aside line muted">{aside}</div>
+        <JobsUnderWay />
+        <ThemeButton />
       </header>
-      {lost && (
-        <Notice tone="bad">The lab is not answering, so this may be out of date. Start it with `faillab app`.</Notice>
-      )}
+      <EngineNotice />
       <main>{children}</main>
       <Footer />
     </div>
@@ -65,9 +62,11 @@ export function Page({ trail = [], shortcuts = [], aside, children }: Props): Re
 }
 
 function Footer(): ReactNode {
+  // The key for the sheet stays in sight, however many others there are.
+  const shortcuts = useListedShortcuts().toSorted((a, b) => Number('?' in b.keys) - Number('?' in a.keys));
   return (
     <footer className="page-keys muted">
-      {useListedShortcuts().map(
+      {shortcuts.map(
         ({ hint: [keys, does], quiet }) =>
           !quiet && (
             <span key={`${keys} ${does}`}>

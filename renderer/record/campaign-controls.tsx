@@ -1,9 +1,41 @@
+import { Eye, Square } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { CampaignDetail } from '../../server/api.ts';
+import { jobLink } from '../data/job-list.ts';
+import { useField } from '../data/store.ts';
+import { useWorkspace } from '../data/workspace.ts';
+import { toastError } from '../parts/toast.tsx';
 
 /** Progress and cancel, for one line of a heading. Nothing once the campaign has ended. */
-export function CampaignControls({ detail }: { detail: CampaignDetail }): ReactNode {
-  const { campaign, planned } = detail;
+export function CampaignControls({ detail: { campaign } }: { detail: CampaignDetail }): ReactNode {
+  const { source, jobs } = useWorkspace();
+  const job = useField(jobs, 'jobs').find((each) => each.campaign?.id === campaign.id);
   if (!campaign.running) return null;
-  return <progress aria-label="Progress" value={campaign.runs.length} max={planned.length} />;
+  return (
+    <span className="line" role="group" aria-label="Under way">
+      <progress aria-label="Progress" value={campaign.runs.length} max={campaign.planned} />
+      <span
+        className="clip"
+        title={job ? undefined : 'It was started outside this app. Ctrl-C in its terminal stops it.'}
+      >
+        {campaign.runs.length} of {campaign.planned} ended
+      </span>
+      {job && (
+        <>
+          <a className="control" href={jobLink(job.id)}>
+            <Eye />
+            Watch
+          </a>
+          <button
+            className="control"
+            disabled={job.state === 'stopping'}
+            onClick={() => void source.call('stopJob', { job: job.id }).catch(toastError)}
+          >
+            <Square />
+            {job.state === 'stopping' ? 'Stopping…' : 'Cancel'}
+          </button>
+        </>
+      )}
+    </span>
+  );
 }

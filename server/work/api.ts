@@ -6,8 +6,9 @@ import type { SurfaceKind } from '../../core/ui.ts';
 
 export interface WorkCalls {
   taskChoices(): TaskChoices;
-  /** From a file on the lab's machine, or from the bytes of one that was dropped. It need not be a valid task. */
-  readTask(input: { file: string } | { name: string; base64: string }): WrittenTask;
+  /** From a file on the lab's machine, or from the bytes of one that was dropped. It need not be a valid task.
+   * `copy`: its paths are made absolute, so that it can be saved elsewhere. */
+  readTask(input: { file: string; copy?: boolean } | { name: string; base64: string }): WrittenTask;
   checkTask(input: TaskDraft): CheckedDraft;
   /** Null where the file exists and `replace` is not given. */
   saveTask(input: TaskDraft & { replace: boolean }): { file: string } | null;
@@ -147,15 +148,19 @@ export interface JobNews {
   seen: Seen;
   /** Those after the ones seen, or all if the run on show is another. */
   events: RunEvent[];
+  /** There are events beyond these. */
+  more: boolean;
   /** A JPEG in base64, if there is a newer one. */
   frame?: string;
 }
 
 export interface FolderListing {
   path: string;
+  /** What goes before a name in it. */
+  prefix: string;
   parent?: string;
   /** Folders first. Hidden ones are left out. */
-  entries: { name: string; path: string; folder: boolean }[];
+  entries: { name: string; folder: boolean }[];
   /** How many were left out for their number. */
   more: number;
 }

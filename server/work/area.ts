@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { handInputSchema } from '../../core/hand.ts';
 import { modeSchema } from '../../core/run.ts';
 import { DEMO } from '../../replay/bundled.ts';
-import { readTaskText, writtenTask } from '../../tasks/load-task.ts';
+import { writtenTask } from '../../tasks/load-task.ts';
 import { decodeText } from '../../tasks/text-file.ts';
 import type { Area, AreaContext } from '../area.ts';
 import type { WorkCalls } from './api.ts';
@@ -12,7 +12,7 @@ import { Jobs } from './jobs.ts';
 import { readRecordingSetup } from './recording-setup.ts';
 import { readReplaySetup } from './replay-setup.ts';
 import { taskChoices } from './task-choices.ts';
-import { checkDraft, saveDraft } from './task-drafts.ts';
+import { checkDraft, readDraft, saveDraft } from './task-drafts.ts';
 
 const text = z.string().refine((typed) => !typed.includes('\0'), 'must hold no NUL character');
 const typed = text.default('');
@@ -37,10 +37,13 @@ export function workArea({ catalog, announce }: AreaContext): Area<WorkCalls> {
     calls: {
       taskChoices: { input: z.undefined(), run: () => taskChoices(catalog.lab) },
       readTask: {
-        input: z.union([z.object({ file: text }), z.object({ name: text, base64: z.base64() })]),
+        input: z.union([
+          z.object({ file: text, copy: z.boolean().optional() }),
+          z.object({ name: text, base64: z.base64() }),
+        ]),
         run: (given) =>
           'file' in given
-            ? writtenTask(given.file, readTaskText(typedPath(given.file)))
+            ? readDraft(typedPath(given.file), given.copy)
             : writtenTask(given.name, decodeText(given.name, Buffer.from(given.base64, 'base64'))),
       },
       checkTask: { input: draft, run: checkDraft },

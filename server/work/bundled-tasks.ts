@@ -1,13 +1,11 @@
 import type { Manifest } from '../../core/run.ts';
 import { inPackage } from '../../recorder/package-root.ts';
-import { DEMO, type Bundled } from '../../replay/bundled.ts';
+import { BUNDLED, type Bundled } from '../../replay/bundled.ts';
 import type { Plan } from '../../replay/plan.ts';
 import { startScriptedModel } from '../../tasks/scripted-model.ts';
 import type { Prepared } from './jobs.ts';
 
 export const SCRIPTED_TRAFFIC = 'The model is a script on this machine, so no key or network is needed.';
-
-export const BUNDLED: Bundled[] = [DEMO];
 
 export function bundledAt(file: string): Bundled | undefined {
   return BUNDLED.find((each) => each.file === file);
@@ -28,7 +26,7 @@ export async function withScriptedModel(
   bundled: Bundled,
   plan: (upstream: string) => Promise<Plan>,
 ): Promise<Prepared> {
-  const model = await startScriptedModel(bundled.script);
+  const model = await startScriptedModel(bundled.script, bundled.limits);
   try {
     return { plan: await plan(model.url), close: () => model.close() };
   } catch (error) {

@@ -38,9 +38,3 @@ function valueOf({ text, value, parts = [] }: Word): string {
 function expands({ type }: WordPart): boolean {
   return /Expansion$|^ProcessSubstitution$/.test(type);
 }
-
-/** The line that `splitCommand` reads as these words. */
-export function joinCommand(words: string[]): string {
-  const bare = /^([\p{L}\d_@%+=:,./-]|\{[\w:-]+\})+$/u;
-  return words.map((word) => (bare.test(word) ? word : `'${word.replaceAll("'", `'"'"'`)}'`)).join(' ');
-}

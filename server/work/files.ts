@@ -29,18 +29,15 @@ export function listFolder(written: string): FolderListing {
   while (!isFolder(folder) && folder !== path.dirname(folder)) folder = path.dirname(folder);
   const entries = explained(folder, () => fs.readdirSync(folder, { withFileTypes: true }))
     .filter(({ name }) => !name.startsWith('.'))
-    .map((entry) => {
-      const place = path.join(folder, entry.name);
-      return {
-        name: entry.name,
-        path: place,
-        folder: entry.isDirectory() || (entry.isSymbolicLink() && isFolder(place)),
-      };
-    })
+    .map((entry) => ({
+      name: entry.name,
+      folder: entry.isDirectory() || (entry.isSymbolicLink() && isFolder(path.join(folder, entry.name))),
+    }))
     .sort((a, b) => Number(b.folder) - Number(a.folder) || a.name.localeCompare(b.name, 'en', { numeric: true }));
   const parent = path.dirname(folder);
   return {
     path: folder,
+    prefix: path.join(folder, path.sep),
     parent: parent === folder ? undefined : parent,
     entries: entries.slice(0, MOST_ENTRIES),
     more: Math.max(0, entries.length - MOST_ENTRIES),

@@ -95,6 +95,7 @@ export class RunningJob {
       job: this.summary(),
       seen: { revision: this.revision, run, events: had.events + events.length, frame: frame?.number ?? 0 },
       events,
+      more: had.events + events.length < all.length,
       frame: frame && frame.number !== had.frame ? frame.jpeg.toString('base64') : undefined,
     };
   }

@@ -1,11 +1,11 @@
 import { formatDuration } from '../../core/duration.ts';
+import { joinCommand } from '../../core/join-command.ts';
 import { DEFAULT_RUNS, usesHostDisplay } from '../../core/task.ts';
 import { HOST_WARNING } from '../../recorder/surfaces/desktop/host/warning.ts';
 import type { Catalog } from '../../replay/catalog.ts';
 import { planReplay, replayable, usualMode, usualTimeout, type Plan } from '../../replay/plan.ts';
 import type { ReplayPreview, ReplaySetup } from './api.ts';
 import { bundledFor, SCRIPTED_TRAFFIC, withScriptedModel } from './bundled-tasks.ts';
-import { joinCommand } from './command-line.ts';
 import { Fields } from './fields.ts';
 import type { Prepared } from './jobs.ts';
 

@@ -1,13 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { messageOf } from '../../core/errors.ts';
+import { joinCommand } from '../../core/join-command.ts';
 import type { Manifest } from '../../core/run.ts';
 import type { Lab } from '../../recorder/store/lab.ts';
+import { BUNDLED } from '../../replay/bundled.ts';
 import { loadTask } from '../../tasks/load-task.ts';
 import { ifReadable } from '../queries.ts';
 import type { TaskChoice, TaskChoices } from './api.ts';
-import { BUNDLED, bundledFor, isInPackage } from './bundled-tasks.ts';
-import { joinCommand } from './command-line.ts';
+import { bundledFor, isInPackage } from './bundled-tasks.ts';
 import { isFolder, listFolder } from './files.ts';
 import { TASK_FILE } from './task-drafts.ts';
 
@@ -23,7 +24,7 @@ export function taskChoices(lab: Lab): TaskChoices {
   const manifests = newestManifests(lab);
   const uses = [
     ...manifests.map(({ taskFile, createdAt }) => ({ file: taskFile, at: Date.parse(createdAt) })),
-    ...saved.map(({ path: file }) => ({ file, at: changedAt(file) })),
+    ...saved.map(({ name }) => ({ file: tasksFolder + name, at: changedAt(tasksFolder + name) })),
   ].sort((a, b) => b.at - a.at);
   const files = [...new Set(uses.map(({ file }) => file))].filter((file) => !isInPackage(file) && fs.existsSync(file));
   const withAgent = (choice: TaskChoice): TaskChoice => {

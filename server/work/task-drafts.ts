@@ -14,6 +14,26 @@ import { isFolder, typedPath, withHome } from './files.ts';
 export const TASK_FILE = /\.(ya?ml|json)$/i;
 const KEY_ORDER = ['id', 'description', 'surface', 'instruction', 'files', 'start', 'timeout', 'oracle'];
 
+export function readDraft(file: string, copy = false): WrittenTask {
+  const { oracle, ...rest } = writtenTask(file, readTaskText(file));
+  const written: WrittenTask = oracle === undefined ? rest : { ...rest, oracle };
+  if (!copy) return written;
+  const fromAnywhere = (fields: unknown, key: string): unknown =>
+    isFields(fields) && typeof fields[key] === 'string'
+      ? { ...fields, [key]: path.resolve(path.dirname(file), fields[key]) }
+      : fields;
+  const files =
+    isFields(written.files) &&
+    Object.entries(written.files).map(([name, each]) => [name, fromAnywhere(each, 'from')] as const);
+  const id = `${checkTask(written, file).task?.id ?? 'task'}-copy`;
+  return {
+    ...written,
+    id,
+    start: fromAnywhere(written.start, 'serve'),
+    ...(files && { files: Object.fromEntries(files) }),
+  };
+}
+
 export function checkDraft(draft: TaskDraft): CheckedDraft {
   const file = typedPath(draft.file);
   const written = withPortableFolder(draft.written, path.dirname(file));

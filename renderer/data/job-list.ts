@@ -1,0 +1,36 @@
+import type { Job } from '../../server/work/api.ts';
+import type { DataSource } from './source.ts';
+import { Store } from './store.ts';
+
+/** The recordings and replays of this launch, newest first, whichever page started them. */
+export class JobList extends Store<{ jobs: Job[] }> {
+  constructor(source: DataSource) {
+    super({ jobs: [] });
+    let asked = 0;
+    source.listen('jobs', () => {
+      const turn = ++asked;
+      // A lab that is away has no jobs, and is reported elsewhere.
+      void source
+        .call('jobs')
+        .catch(() => [])
+        .then((jobs) => turn === asked && this.update({ jobs }));
+    });
+  }
+}
+
+export function jobLink(id: string): string {
+  return `#/record/jobs/${id}`;
+}
+
+export function isUnderWay({ state }: Job): boolean {
+  return state !== 'ended';
+}
+
+/** In a few words, such as `Replaying 3 of 20`. */
+export function describeJob({ kind, state, campaign, error }: Job): string {
+  if (state === 'stopping') return 'Stopping';
+  if (error !== undefined) return 'Could not run';
+  if (campaign) return `${state === 'ended' ? 'Replayed' : 'Replaying'} ${campaign.ended} of ${campaign.planned}`;
+  const running = kind === 'hand' ? 'Recording by hand' : 'Recording';
+  return { starting: 'Starting', running, judging: 'Judging', ended: 'Recorded' }[state];
+}

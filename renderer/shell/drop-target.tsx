@@ -1,0 +1,37 @@
+import { FileUp } from 'lucide-react';
+import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
+import './drop-target.css';
+
+/** The whole window takes files. */
+export function DropTarget({ kinds, onDrop }: { kinds: string; onDrop: (files: File[]) => void }): ReactNode {
+  const [over, setOver] = useState(false);
+  const dropped = useEffectEvent(onDrop);
+  useEffect(() => {
+    const stop = new AbortController();
+    const on = (type: 'dragover' | 'dragleave' | 'drop', act: (event: DragEvent) => void): void =>
+      addEventListener(type, (event) => event.dataTransfer?.types.includes('Files') && act(event), {
+        signal: stop.signal,
+      });
+    on('dragover', (event) => {
+      event.preventDefault();
+      setOver(true);
+    });
+    on('dragleave', ({ relatedTarget }) => relatedTarget === null && setOver(false));
+    on('drop', (event) => {
+      // Or a browser would leave the app to show the file.
+      event.preventDefault();
+      setOver(false);
+      dropped([...(event.dataTransfer?.files ?? [])]);
+    });
+    return () => stop.abort();
+  }, []);
+  return (
+    over && (
+      <div className="drop-target">
+        <FileUp />
+        <strong>Drop to open</strong>
+        <span className="muted">Failure Lab opens {kinds}.</span>
+      </div>
+    )
+  );
+}
