@@ -29,6 +29,7 @@ export class AppWindow {
     this.route = route;
     this.page = { sections: [], theme, jobs: 0 };
     nativeTheme.themeSource = theme;
+    this.showMenus();
     const preload = path.join(__dirname, 'preload.cjs');
     const window = (this.window = new BrowserWindow({
       title: TITLE,
@@ -39,7 +40,6 @@ export class AppWindow {
       webPreferences: { preload, sandbox: true, contextIsolation: true, nodeIntegration: false, spellcheck: false },
     }));
     if (maximized) window.maximize();
-    this.showMenus();
     window.on('page-title-updated', (event) => event.preventDefault());
     window.on('close', (event) => this.onClose(event));
     window.webContents.on(
@@ -68,6 +68,10 @@ export class AppWindow {
     const { webContents } = this.window;
     if ('clear' in (webContents.navigationHistory ?? {})) webContents.navigationHistory.clear();
     else (webContents as unknown as { clearHistory(): void }).clearHistory();
+    // On a busy Linux machine, Electron 25 may never tell a new page its size.
+    if ((await webContents.executeJavaScript('innerWidth')) !== 0) return;
+    const { width, height } = this.window.getBounds();
+    for (const more of [1, 0]) this.window.setSize(width + more, height);
   }
 
   /** For a second `faillab app`. */
@@ -95,12 +99,12 @@ export class AppWindow {
   }
 
   private showMenus(): void {
-    const { lab, window } = this;
+    const { lab } = this;
     setMenus(this.page, {
       lab,
       tell: (command) => this.tell(command),
       reload: () => this.reload(),
-      close: () => window.close(),
+      close: () => this.window.close(),
     });
   }
 

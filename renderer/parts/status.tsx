@@ -1,4 +1,4 @@
-import { Monitor, Moon, RotateCw, Sun } from 'lucide-react';
+import { Moon, RotateCw, Sun, SunMoon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { describeJob, isUnderWay, jobLink } from '../data/job-list.ts';
 import { useField } from '../data/store.ts';
@@ -9,7 +9,7 @@ import { usePlace } from '../route.ts';
 import { Notice } from './notice.tsx';
 import { toastError } from './toast.tsx';
 
-const THEME_ICONS = { system: Monitor, light: Sun, dark: Moon };
+const THEME_ICONS = { system: SunMoon, light: Sun, dark: Moon };
 
 /** Whether the lab is away, by the window's word or by its silence. */
 export function useLabAway(): boolean {

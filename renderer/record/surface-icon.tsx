@@ -1,8 +1,8 @@
-import { AppWindow, FileWarning, Globe, Smartphone } from 'lucide-react';
+import { Monitor, FileWarning, Globe, Smartphone } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { SurfaceKind } from '../../core/ui.ts';
 
-const ICONS = { web: Globe, desktop: AppWindow, mobile: Smartphone };
+const ICONS = { web: Globe, desktop: Monitor, mobile: Smartphone };
 
 /** With no surface: a task that cannot be read. */
 export function SurfaceIcon({ surface }: { surface?: SurfaceKind }): ReactNode {

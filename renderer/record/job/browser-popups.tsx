@@ -2,7 +2,7 @@ import { useState, type ReactNode } from 'react';
 import { ofType, type EventOf, type RunEvent } from '../../../core/events.ts';
 import type { HandInput } from '../../../core/hand.ts';
 import { flatten, hasState, uiNodeSchema, type Box, type Size, type Target } from '../../../core/ui.ts';
-import { useJsonBlob } from '../../data/use-load.ts';
+import { useJsonBlob } from '../../data/use-blob.ts';
 
 interface Props {
   events: RunEvent[];
