@@ -1,6 +1,7 @@
 import { InputError, messageOf } from '../../core/errors.ts';
 import { LIMITS } from '../../core/labels/entry.ts';
 import type { Imported } from '../../server/labelling/api.ts';
+import { toBase64 } from '../data/base64.ts';
 import { Store } from '../data/store.ts';
 import type { Workspace } from '../data/workspace.ts';
 import type { OpenedFile } from '../parts/section.ts';
@@ -31,7 +32,7 @@ export async function sendFile(file: OpenedFile, { source }: Workspace, dryRun: 
   try {
     if (file.content.size > LIMITS.fileBytes)
       throw new InputError(`${file.name} is over the limit of ${LIMITS.fileBytes / 2 ** 20} MB.`);
-    const result = await source.call('importLabels', { name: file.name, base64: await base64Of(file.content), dryRun });
+    const result = await source.call('importLabels', { name: file.name, base64: await toBase64(file.content), dryRun });
     outcome = { file, result, done: !dryRun };
   } catch (error) {
     outcome = { file, problem: messageOf(error) };
@@ -41,14 +42,4 @@ export async function sendFile(file: OpenedFile, { source }: Workspace, dryRun: 
 
 export function dismissImport(file: OpenedFile): void {
   importing.update({ files: importing.value.files.filter((each) => each.file !== file) });
-}
-
-/** The bytes go as they are, since the lab works out their encoding. */
-function base64Of(content: Blob): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve((reader.result as string).split('base64,')[1] ?? '');
-    reader.onerror = () => reject(new Error('The file cannot be read. If it has changed, choose it again.'));
-    reader.readAsDataURL(content);
-  });
 }

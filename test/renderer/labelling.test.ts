@@ -185,18 +185,13 @@ test('killing the server while labelling loses no label, though the page closes 
   expect(stored.trim().split('\n')).toHaveLength(6);
 });
 
-test('a code is added, a file that uses it is imported, the code is merged, and the export and the run follow', async () => {
+test('a code is added, a file that uses it is dropped, the code is merged, and the export and the run follow', async () => {
   const { lab, url } = await servedLab();
   const run = storeRun(lab, 'a', judged(false));
   const page = await open(`${url}#/labelling/files`);
-  const choose = () =>
-    page.getByLabel('Label files').setInputFiles({
-      name: 'sheet.csv',
-      mimeType: 'text/csv',
-      buffer: Buffer.from(`\uFEFFItem;Annotator;Label;Note\r\n${run};B;SLOW SITE;=1+1\r\n`, 'utf16le'),
-    });
+  const sheet = Buffer.from(`\uFEFFItem;Annotator;Label;Note\r\n${run};B;SLOW SITE;=1+1\r\n`, 'utf16le');
   const tab = (name: string) => page.getByRole('navigation', { name: 'Labelling' }).getByRole('link', { name }).click();
-  await choose();
+  await page.getByLabel('Label files').setInputFiles({ name: 'sheet.csv', mimeType: 'text/csv', buffer: sheet });
   await textOf(page.getByRole('alert')).toMatch('sheet.csv:2: "SLOW SITE" is not in the codebook');
 
   await tab('Codebook');
@@ -205,8 +200,15 @@ test('a code is added, a file that uses it is imported, the code is merged, and 
   await page.getByRole('textbox', { name: 'Name', exact: true }).fill('Slow site');
   await button(page, 'Add').click();
   await allSaved(page);
-  await tab('Import and export');
-  await choose();
+  const dataTransfer = await page.evaluateHandle(
+    (bytes) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([Uint8Array.from(bytes)], 'sheet.csv'));
+      return transfer;
+    },
+    [...sheet],
+  );
+  await page.dispatchEvent('main', 'drop', { dataTransfer });
   await button(page, 'Import').click();
   await page.getByText('Added 1.').waitFor();
 
