@@ -68,10 +68,6 @@ export class AppWindow {
     const { webContents } = this.window;
     if ('clear' in (webContents.navigationHistory ?? {})) webContents.navigationHistory.clear();
     else (webContents as unknown as { clearHistory(): void }).clearHistory();
-    // On a busy Linux machine, Electron 25 may never tell a new page its size.
-    if ((await webContents.executeJavaScript('innerWidth')) !== 0) return;
-    const { width, height } = this.window.getBounds();
-    for (const more of [1, 0]) this.window.setSize(width + more, height);
   }
 
   /** For a second `faillab app`. */

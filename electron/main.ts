@@ -59,6 +59,8 @@ function fail(error: unknown): void {
 
 // The first engine reads these, and may die.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+// With no graphics device the GPU process fails and starts again, and a page that loads meanwhile may hang or stay blank.
+if (process.platform === 'linux' && !fs.existsSync('/dev/dri')) app.disableHardwareAcceleration();
 app.on('window-all-closed', () => app.quit());
 
 showApp().catch(fail);
