@@ -7,7 +7,7 @@ export interface StepPair {
   number: number;
   steps: [Step | undefined, Step | undefined];
   /** The first of these that differs, in words. */
-  differs?: 'one run has ended' | 'the model asked for something else' | 'the inputs differ';
+  differs?: 'one run has ended' | 'the replies differ' | 'the inputs differ';
 }
 
 /** What reached the screen, and where. Ports change from run to run, so an address counts without its origin. */
@@ -28,6 +28,6 @@ export function pairSteps(a: readonly Step[], b: readonly Step[]): StepPair[] {
 function differenceOf(a: Step | undefined, b: Step | undefined): StepPair['differs'] {
   if (!a || !b) return 'one run has ended';
   const [askedA, askedB] = [askedIn(a), askedIn(b)];
-  if (askedA !== undefined && askedB !== undefined && askedA !== askedB) return 'the model asked for something else';
+  if (askedA !== undefined && askedB !== undefined && askedA !== askedB) return 'the replies differ';
   return doneIn(a) === doneIn(b) ? undefined : 'the inputs differ';
 }

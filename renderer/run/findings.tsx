@@ -42,15 +42,17 @@ export function Findings({ chosen, onShow, ...props }: Props): ReactNode {
                 <span className="line">
                   <Flag className="toned" />
                   <strong className="toned">{PATTERNS[finding.pattern].name}</strong>
+                  <span className="push link">Step {finding.step}</span>
+                </span>
+                <span className={open ? undefined : 'clip muted'}>
                   {index === 0 && run.primary && <span className="tag">primary</span>}
                   {handled && (
                     <span className="tag" title="The agent's tools caught this slip and reported it.">
                       handled
                     </span>
-                  )}
-                  <span className="push link">Step {finding.step}</span>
+                  )}{' '}
+                  {finding.message}
                 </span>
-                <span className={open ? undefined : 'clip muted'}>{finding.message}</span>
               </button>
               {open && <Explanation {...props} finding={finding} handled={handled} />}
             </li>

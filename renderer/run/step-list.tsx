@@ -9,6 +9,7 @@ import { phaseTone } from '../parts/badges.tsx';
 import { countOf, formatClock } from '../parts/wording.ts';
 import { askedIn } from './describe-event.ts';
 import type { RunProps } from './run-props.ts';
+import { useReading } from './use-reading.ts';
 import { VirtualList, type RowPlace } from './virtual-list.tsx';
 import './step-list.css';
 
@@ -70,7 +71,9 @@ function StepRow(props: RunProps & { step: Step; place: RowPlace; diverged: bool
   const { run, playhead, step, place, diverged } = props;
   const action = useField(playhead, 'action');
   const finding = run.findings.find((each) => each.step === step.number);
-  const asked = askedIn(step);
+  // A call that is written in the reply's text may come after paragraphs of thought.
+  const written = useReading(props, step.response?.reply?.toolCalls.length === 0 ? step : undefined);
+  const asked = written?.intents.map(({ description }) => description).join('; ') || askedIn(step);
   const shown =
     step.actions.length > MOST_LINES_OF_ACTIONS ? step.actions.slice(0, MOST_LINES_OF_ACTIONS - 1) : step.actions;
   return (

@@ -37,12 +37,13 @@ export function uiOutline(root: UiNode): OutlineNode[] {
     const flags = [...states, ...(truncated ? ['children left out'] : [])];
     const shownFlags = flags.filter((flag) => !['interactive', 'editable'].includes(flag));
     const words = [name, value !== undefined && `= ${JSON.stringify(value)}`, ...shownFlags.map((flag) => `[${flag}]`)];
+    const lasting = flags.filter((flag) => flag !== 'offscreen').join(', ');
     const properties = {
       role,
       name,
       ...(value !== undefined && { value }),
       ...(id && { id }),
-      states: flags.filter((flag) => flag !== 'offscreen').join(', '),
+      ...(lasting && { states: lasting }),
     };
     nodes.push({
       depth,

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { ofType } from '../../../core/events.ts';
+import { ofType, type RunEvent } from '../../../core/events.ts';
 import { isFields, parseJson } from '../../../core/json.ts';
 import type { Part, Prompt, ToolCall } from '../../../core/model.ts';
 import type { Step } from '../../../core/steps.ts';
@@ -37,7 +37,10 @@ export function ToolsPanel({ step, ...props }: PanelProps): ReactNode {
     how: "read from the reply's text",
     result: told && { type: 'tool-result', isError: told.isError, content: [{ type: 'text', text: told.text }] },
   }));
-  const exchanges = [...(asked.length > 0 || !step.request ? asked : written), ...madeIn(step)];
+  const answered = new Set(asked.flatMap(({ call, result }) => (result ? keyOf(call) : [])));
+  // A call that reached its tool unchanged is shown once.
+  const made = madeIn(step, props.events).filter(({ call }) => !answered.has(keyOf(call)));
+  const exchanges = [...(asked.length > 0 || !step.request ? asked : written), ...made];
   if (exchanges.length === 0) return <Blank title="No tool was called in this step" />;
   return exchanges.map(({ call, how, result }, index) => {
     const definition = offered.find(({ name }) => name === call.name);
@@ -78,6 +81,10 @@ export function ToolsPanel({ step, ...props }: PanelProps): ReactNode {
   });
 }
 
+function keyOf(call: ToolCall): string {
+  return JSON.stringify([call.name, parseJson(call.arguments) ?? call.arguments]);
+}
+
 function askedOf({ response }: Step, results: Result[]): Exchange[] {
   return (response?.reply?.toolCalls ?? []).map((call, index) => {
     const byId = results.findLast(({ callId }) => callId !== undefined && callId === call.id);
@@ -86,9 +93,10 @@ function askedOf({ response }: Step, results: Result[]): Exchange[] {
 }
 
 /** The calls that the lab saw being made of a tool server or a device. */
-function madeIn({ events }: Step): Exchange[] {
+function madeIn(step: Step, events: readonly RunEvent[]): Exchange[] {
+  // A result may come after the next step has begun.
   const answers = ofType(events, 'tool.result');
-  return events.flatMap((event): Exchange[] => {
+  return step.events.flatMap((event): Exchange[] => {
     if (event.type !== 'tool.call' && event.type !== 'agent.observation') return [];
     const answer = event.type === 'tool.call' ? answers.find(({ call }) => call === event.id) : event;
     const result = answer && ({ type: 'tool-result', isError: answer.isError, content: answer.content } as const);

@@ -19,6 +19,8 @@ interface Spot {
   top: number;
   bottom: number;
   above: boolean;
+  /** It goes one line further out, past another name. */
+  stacked?: boolean;
 }
 
 /** The intent that an action carried out; with no action, the first that names a place. */
@@ -41,7 +43,7 @@ export function Marks({ action, intent, ...canvas }: Canvas & { action?: Action;
   const agree = intent?.target
     ? meantName === hitName && near(intent.target.box, action?.target?.box, radius)
     : near(intent?.point, action?.point, radius);
-  if (meant && hit && Math.abs(edgeOf(meant) - edgeOf(hit)) < viewport.height / 12) meant.above = !hit.above;
+  const [meantPlace, hitPlace] = agree ? [meant, hit] : apart(meant, hit, viewport);
   const ring = action?.point && (
     <>
       <circle cx={action.point.x} cy={action.point.y} r={radius} />
@@ -72,13 +74,13 @@ export function Marks({ action, intent, ...canvas }: Canvas & { action?: Action;
           {ring}
         </svg>
       )}
-      {meant && !agree && (
-        <span className="mark-name mark-meant clip" aria-hidden style={placed(meant, canvas)}>
+      {meantPlace && !agree && (
+        <span className="mark-name mark-meant clip" aria-hidden style={placed(meantPlace, canvas)}>
           meant: {meantName}
         </span>
       )}
-      {hit && (
-        <span className="mark-name mark-hit clip" aria-hidden style={placed(hit, canvas)}>
+      {action && hitPlace && (
+        <span className="mark-name mark-hit clip" aria-hidden style={placed(hitPlace, canvas)}>
           {action.type} → {hitName}
           {agree && ', as meant'}
         </span>
@@ -138,15 +140,27 @@ function edgeOf({ top, bottom, above }: Spot): number {
   return above ? top : bottom;
 }
 
+/** Names that could cover each other, or each other's box, are stacked clear of both boxes. */
+function apart(a: Spot | undefined, b: Spot | undefined, viewport: Size): [Spot | undefined, Spot | undefined] {
+  if (!a || !b || Math.abs(edgeOf(a) - edgeOf(b)) > viewport.height / 6) return [a, b];
+  const both = { top: Math.min(a.top, b.top), bottom: Math.max(a.bottom, b.bottom), above: b.above };
+  return [
+    { ...a, ...both, stacked: true },
+    { ...b, ...both },
+  ];
+}
+
 /** A name for what lies off the screen stays on it, at the nearest edge. */
 function placed(spot: Spot, { viewport, frame = viewport }: Canvas): CSSProperties {
   const scale = Math.min(frame.width / viewport.width, frame.height / viewport.height);
   const share = (value: number, side: keyof Size): number =>
     Math.min(1, Math.max(0, 0.5 + ((value - viewport[side] / 2) * scale) / frame[side])) * 100;
   const x = share(spot.x, 'width');
+  const stack = spot.stacked ? 22 : 0;
+  const [offset, least, spare] = spot.above ? [-25 - stack, 0, 20 + stack] : [5 + stack, stack, 20];
   return {
     left: `${x}%`,
-    top: `clamp(0px, ${share(edgeOf(spot), 'height')}% ${spot.above ? '- 25px' : '+ 5px'}, 100% - 20px)`,
+    top: `clamp(${least}px, ${share(edgeOf(spot), 'height')}% + ${offset}px, 100% - ${spare}px)`,
     transform: `translateX(-${x}%)`,
   };
 }

@@ -16,7 +16,8 @@ export function SeenText({ seen, intent }: { seen: Observation; intent?: IntentR
   const chosen = chosenLine(lines, intent);
   const marked = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    marked.current?.scrollIntoView({ block: 'center' });
+    const line = marked.current;
+    line?.parentElement?.scrollTo({ top: line.offsetTop - line.parentElement.clientHeight / 2 });
   }, [chosen, lines]);
   const starts = lines.flatMap((_, at) => (at % BLOCK_LINES === 0 || at === chosen || at === chosen + 1 ? at : []));
   return (
