@@ -1,5 +1,5 @@
 import { Columns2, Layers, List, Trash2 } from 'lucide-react';
-import { useCallback, type ReactNode } from 'react';
+import { useCallback, useMemo, type ReactNode } from 'react';
 import type { Run } from '../../core/run.ts';
 import type { CampaignDetail } from '../../server/api.ts';
 import { useRevisionOf } from '../data/run-index.ts';
@@ -38,14 +38,16 @@ function CampaignView(detail: CampaignDetail): ReactNode {
   const workspace = useWorkspace();
   const { campaign, source, planned } = detail;
   const { tasks, mode, runs, running } = campaign;
-  const ended = new Map(runs.map((run) => [run.id, run]));
-  const results = planned.flatMap((id, index) => {
-    const run = ended.get(id);
-    return run ? [{ id, number: index + 1, run }] : [];
-  });
+  const results = useMemo(() => {
+    const ended = new Map(runs.map((run) => [run.id, run]));
+    return planned.flatMap((id, index) => {
+      const run = ended.get(id);
+      return run ? [{ id, number: index + 1, run }] : [];
+    });
+  }, [runs, planned]);
   const selection = useSelection(results);
   const pair = selection.chosen.size <= 2 ? pairOf(results, selection.subjects, source) : undefined;
-  const open = (): void => results[selection.cursor] && go(runLink(results[selection.cursor]?.id ?? ''));
+  const current = results[selection.cursor];
   const remove = async (): Promise<void> => {
     if (selection.chosen.size > 0) await deleteAfterAsking(workspace, { runs: [...selection.chosen] });
     else if (await deleteAfterAsking(workspace, { campaigns: [campaign.id] })) go(LIBRARY_LINK);
@@ -53,7 +55,7 @@ function CampaignView(detail: CampaignDetail): ReactNode {
   const removes = selection.chosen.size > 0 ? 'the selected runs' : 'this campaign';
   useShortcuts([
     ...selection.shortcuts,
-    { keys: { Enter: open }, hint: ['Enter', 'open'] },
+    { keys: { Enter: () => current && go(runLink(current.id)) }, hint: ['Enter', 'open'] },
     { keys: { c: () => pair && go(compareLink(...pair)) }, hint: ['C', 'compare two'] },
     { keys: { Delete: () => void remove() }, hint: ['Del', `delete ${removes}`], quiet: true },
   ]);
@@ -62,7 +64,9 @@ function CampaignView(detail: CampaignDetail): ReactNode {
     <>
       <div className="page-heading line">
         <Layers className="muted" />
-        <h1 className="clip">{tasks.join(', ')}</h1>
+        <h1 className="clip" title={tasks.join('\n')}>
+          {tasks.length > 2 ? countOf(tasks.length, 'task') : tasks.join(', ')}
+        </h1>
         <span className="muted">{countOf(planned.length, campaign.source === null ? 'run' : `${mode} replay`)}</span>
         <span className="push line">
           <CampaignControls detail={detail} />

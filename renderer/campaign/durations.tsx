@@ -2,7 +2,7 @@ import { AxisBottom, AxisLeft } from '@visx/axis';
 import { useParentSize } from '@visx/responsive';
 import { scaleLinear, scaleLog } from '@visx/scale';
 import { Line } from '@visx/shape';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import { formatDuration } from '../../core/duration.ts';
 import { AXIS } from '../overview/axis.ts';
 import { OUTCOMES } from '../parts/badges.tsx';
@@ -18,7 +18,13 @@ const FLAT_BELOW = 0.2;
 const TICKS_MS = [10, 100, 1000, 10_000, 60_000, 600_000, 3_600_000];
 
 /** Each run's own time, under the line of its timeout. */
-export function Durations({ results, planned }: { results: Numbered[]; planned: number }): ReactNode {
+export const Durations = memo(function Durations({
+  results,
+  planned,
+}: {
+  results: Numbered[];
+  planned: number;
+}): ReactNode {
   const { parentRef, width } = useParentSize({ debounceTime: 50 });
   const times = results.map(({ run }) => run.durationMs).sort((a, b) => a - b);
   const timeouts = [...new Set(results.map(({ run }) => run.timeoutMs))];
@@ -92,4 +98,4 @@ export function Durations({ results, planned }: { results: Numbered[]; planned: 
       </div>
     </section>
   );
-}
+});

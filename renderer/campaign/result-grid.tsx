@@ -1,4 +1,4 @@
-import { useMemo, useState, type ReactNode } from 'react';
+import { memo, useMemo, useState, type ReactNode } from 'react';
 import { outcomeSchema, type Run } from '../../core/run.ts';
 import { useField } from '../data/store.ts';
 import { useWorkspace } from '../data/workspace.ts';
@@ -14,7 +14,7 @@ export interface Numbered {
 }
 
 /** A column for each outcome and a row for each label: the detectors' own, or the one that people settled on. */
-export function ResultGrid({ results }: { results: Numbered[] }): ReactNode {
+export const ResultGrid = memo(function ResultGrid({ results }: { results: Numbered[] }): ReactNode {
   const listed = useField(useWorkspace().index, 'library')?.runs;
   const settled = useMemo(
     () => new Map(listed?.flatMap((run) => (run.settled ? [[run.id, run.settled]] : []))),
@@ -81,7 +81,7 @@ export function ResultGrid({ results }: { results: Numbered[] }): ReactNode {
       )}
     </section>
   );
-}
+});
 
 function Chips({ results }: { results: Numbered[] }): ReactNode {
   return (

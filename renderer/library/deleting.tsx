@@ -4,6 +4,8 @@ import { confirm } from '../parts/confirm.tsx';
 import { toast, toastError } from '../parts/toast.tsx';
 import { countOf } from '../parts/wording.ts';
 
+const NAMED_TASKS = 3;
+
 export function describeContents({ runs, campaigns }: Change): string {
   const counts = [
     campaigns.length > 0 && countOf(campaigns.length, 'campaign'),
@@ -26,17 +28,20 @@ export async function deleteAfterAsking(
   const others = library?.campaigns.filter(({ id }) => !chosen.has(id)) ?? [];
   const orphaned = others.filter((campaign) => campaign.source !== null && all.has(campaign.source)).length;
   const thinned = others.filter((campaign) => campaign.runs.some((id) => all.has(id))).length;
-  const labelled = library?.runs.filter(({ id, labelState }) => all.has(id) && labelState !== 'unlabelled').length;
+  const going = library?.runs.filter(({ id }) => all.has(id)) ?? [];
+  const tasks = [...new Set(going.map(({ task }) => task))];
+  const labelled = going.filter(({ labelState }) => labelState !== 'unlabelled').length;
   const what = all.size === 1 && chosen.size === 0 ? `run ${runs[0]}` : describeContents({ runs: [...all], campaigns });
   const body = (
     <div className="stack">
+      <strong className="clip">{tasks.length > NAMED_TASKS ? countOf(tasks.length, 'task') : tasks.join(', ')}</strong>
       <p>What you delete goes to the lab's trash, and can be restored until you empty that.</p>
       {thinned > 0 && <p>The rate of {countOf(thinned, 'campaign')} will be worked out from the runs that are left.</p>}
       {orphaned > 0 && (
         <p>{countOf(orphaned, 'campaign')} of replays will have no source run, so none will count as reproducing it.</p>
       )}
-      {Boolean(labelled) && (
-        <p>The labels of {countOf(labelled ?? 0, 'run')} stay in the lab, and still count towards agreement.</p>
+      {labelled > 0 && (
+        <p>The labels of {countOf(labelled, 'run')} stay in the lab, and still count towards agreement.</p>
       )}
     </div>
   );

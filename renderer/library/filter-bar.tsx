@@ -44,7 +44,7 @@ const FIXED: Partial<Record<FilterName, Options>> = {
     ...Object.fromEntries(Object.entries(PHASES).map(([phase, { name }]) => [`phase-${phase}`, `Phase: ${name}`])),
     ...Object.fromEntries(Object.values(PHASES).map(({ category }) => [category, `Category: ${category}`])),
   },
-  silent: { yes: 'Silent', no: 'Not silent' },
+  silent: { yes: 'Only silent', no: 'Not silent' },
   label: LABEL_STATE_NAMES,
   mode: { live: 'Live', replay: 'Cassette or actions', cassette: 'Cassette', actions: 'Actions' },
 };

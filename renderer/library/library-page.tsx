@@ -1,7 +1,6 @@
-import { Columns2, Search, Trash2 } from 'lucide-react';
-import { useCallback, useEffect, useMemo, useRef, type ReactNode } from 'react';
+import { Columns2, Trash2 } from 'lucide-react';
+import { useCallback, useEffect, useMemo, type ReactNode } from 'react';
 import type { Library } from '../../server/api.ts';
-import { compareLink } from '../campaign/compare-link.ts';
 import { newestFirst } from '../data/run-index.ts';
 import { useField } from '../data/store.ts';
 import { useLoad } from '../data/use-load.ts';
@@ -11,11 +10,11 @@ import { MOD, useShortcuts } from '../parts/keys.ts';
 import { Blank, Notice } from '../parts/notice.tsx';
 import { Page } from '../parts/page.tsx';
 import { Tabs } from '../parts/tabs.tsx';
-import { toast, toastError } from '../parts/toast.tsx';
+import { toastError } from '../parts/toast.tsx';
 import { countOf } from '../parts/wording.ts';
-import { campaignLink, go, parsePlace, parseRoute, runLink } from '../route.ts';
+import { campaignLink, runLink } from '../route.ts';
 import { campaignColumns, RUN_COLUMNS } from './columns.tsx';
-import { deleteAfterAsking, undoLastDeletion } from './deleting.tsx';
+import { undoLastDeletion } from './deleting.tsx';
 import { FilterBar } from './filter-bar.tsx';
 import {
   filterCampaigns,
@@ -28,8 +27,10 @@ import {
 } from './filter.ts';
 import { FirstSteps } from './first-steps.tsx';
 import { ListTable, sorted } from './list-table.tsx';
+import { SearchBox } from './search-box.tsx';
 import { TrashList } from './trash-list.tsx';
 import { useAddress } from './use-address.ts';
+import { useRowActions } from './use-row-actions.ts';
 import { useSelection } from './use-selection.ts';
 import './library-page.css';
 
@@ -88,47 +89,24 @@ function Lists({ library }: { library: Library }): ReactNode {
     () => sorted(filterCampaigns(library.campaigns, runs, filter), columns, sort ?? ''),
     [library.campaigns, runs, filter, columns, sort],
   );
-  const [rows, total, noun, linkOf] =
-    list === 'campaigns'
-      ? [campaigns, library.campaigns.length, 'campaign', campaignLink]
-      : [runs, all.length, 'run', runLink];
+  const [rows, total, noun] =
+    list === 'campaigns' ? [campaigns, library.campaigns.length, 'campaign'] : [runs, all.length, 'run'];
   const selection = useSelection(rows);
-  const { chosen, subjects } = selection;
-  const search = useRef<HTMLInputElement>(null);
+  const { chosen } = selection;
 
-  const remove = async (): Promise<void> => {
-    const next = rows.findIndex(({ id }, at) => at >= selection.cursor && !subjects.includes(id));
-    if (!(await deleteAfterAsking(workspace, { [list]: subjects }))) return;
-    selection.clear();
-    selection.moveTo(next < 0 ? selection.cursor - 1 : next);
-  };
-  const compare = (): void => {
-    const [a, b, more] = chosen;
-    if (a && b && !more) go(compareLink(a, b));
-    else toast({ text: 'Select two runs with `x`, then compare them.' });
-  };
-  const open = (): void => {
-    const row = rows[selection.cursor];
-    if (row) go(linkOf(row.id));
-  };
-  const lists = Object.fromEntries(LISTS.map((each, at) => [at + 1, () => show({ list: each })]));
-  const undo = (): void => void undoLastDeletion(workspace).catch(toastError);
   const empty = all.length + library.campaigns.length === 0;
+  const { remove, compare } = useRowActions(empty || list === 'trash' ? undefined : list, rows, selection);
   useShortcuts([
-    ...(empty || list === 'trash'
-      ? []
-      : [
-          ...selection.shortcuts,
-          { keys: { Enter: open }, hint: ['Enter', 'open'] as [string, string] },
-          { keys: { '/': () => search.current?.select() }, hint: ['/', 'search'] as [string, string] },
-          {
-            keys: { Delete: () => void remove(), Backspace: () => void remove() },
-            hint: ['Del', 'delete'] as [string, string],
-          },
-          ...(list === 'runs' ? [{ keys: { c: compare }, hint: ['C', 'compare two'] as [string, string] }] : []),
-        ]),
-    { keys: lists, hint: ['1 2 3', 'runs, campaigns, trash'], quiet: empty },
-    { keys: { 'Mod+z': undo }, hint: [`${MOD}+Z`, 'restore what was deleted last'], quiet: true },
+    {
+      keys: Object.fromEntries(LISTS.map((each, at) => [at + 1, () => show({ list: each })])),
+      hint: ['1 2 3', 'runs, campaigns, trash'],
+      quiet: empty,
+    },
+    {
+      keys: { 'Mod+z': () => void undoLastDeletion(workspace).catch(toastError) },
+      hint: [`${MOD}+Z`, 'restore what was deleted last'],
+      quiet: true,
+    },
   ]);
   if (empty && !trash?.length && list !== 'trash') return <FirstSteps />;
 
@@ -166,7 +144,7 @@ function Lists({ library }: { library: Library }): ReactNode {
           </button>
         )}
         {list !== 'trash' && chosen.size > 0 && (
-          <button className="control" onClick={() => void remove()}>
+          <button className="control" onClick={remove}>
             <Trash2 />
             Delete
           </button>
@@ -174,18 +152,7 @@ function Lists({ library }: { library: Library }): ReactNode {
       </div>
       {list !== 'trash' && !empty && (
         <div className="filter-bar line" role="search">
-          <label className="control library-search">
-            <Search className="muted" />
-            <input
-              ref={search}
-              type="search"
-              aria-label="Search"
-              placeholder="Search, or paste a link"
-              value={filter.q ?? ''}
-              onChange={({ target: { value } }) => followLink(value) || show({ filter: { ...filter, q: value } })}
-              onKeyDown={({ key, currentTarget }) => key === 'Escape' && !currentTarget.value && currentTarget.blur()}
-            />
-          </label>
+          <SearchBox text={filter.q ?? ''} onChange={(q) => show({ filter: { ...filter, q } })} />
           <FilterBar
             menus={MENUS}
             elsewhere={['q']}
@@ -198,14 +165,6 @@ function Lists({ library }: { library: Library }): ReactNode {
       {content}
     </>
   );
-}
-
-/** A copied link starts with the address of one launch. What follows its `#` works in every later one. */
-function followLink(text: string): boolean {
-  const hash = /^https?:\/\/\S+?(#\/\S+)$/.exec(text.trim())?.[1] ?? '';
-  const leads = 'id' in parseRoute(hash) || parsePlace(hash).path.startsWith('compare/');
-  if (leads) go(hash);
-  return leads;
 }
 
 function Problems({ problems }: { problems: string[] }): ReactNode {

@@ -20,6 +20,8 @@ export interface BarRow {
 
 const BAR = { height: 18, thickness: 12, margin: 12 };
 const SHOWN_ROWS = 12;
+/** With more, it takes the place of two charts. */
+const TALL_ROWS = 8;
 
 export function describeShare({ count, of, rate, interval }: Share): string {
   const counts = `${count.toLocaleString('en')} of ${of.toLocaleString('en')}`;
@@ -34,7 +36,7 @@ export function BarChart({ title, of, rows }: { title: string; of: string; rows:
   const x = scaleLinear<number>({ domain: [0, reach], range: [0, Math.max(0, width - BAR.margin)], nice: 4 });
   const middle = BAR.height / 2;
   return (
-    <section className="bars" aria-label={title}>
+    <section aria-label={title} data-tall={rows.length > TALL_ROWS || undefined}>
       <h2>
         {title} <span>{of}</span>
       </h2>

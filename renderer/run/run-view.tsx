@@ -38,9 +38,6 @@ export interface RunViewProps extends RunDetail {
   children?: ReactNode;
 }
 
-/** @deprecated The view lists its own keys in the page's footer, so the page that holds it has none to add. */
-export const RUN_HINTS: Shortcut[] = [];
-
 /** One run, with no page round it. It fills a flex column. */
 export function RunView({ run, blind = false, ...rest }: RunViewProps): ReactNode {
   const shown = useMemo(() => (blind ? undiagnosed(run) : run), [run, blind]);
@@ -64,6 +61,7 @@ function Workbench(given: RunViewProps): ReactNode {
   const [lens] = useState((): Lens => new Store({ picture: run.video ? 'video' : 'before' }));
   const [span] = useState(() => new Span(playhead));
   const [finding, setFinding] = useState<Finding>();
+  const [large, setLarge] = useState(false);
   const [seen, setSeen] = useView('seen');
   const setPanel = (panel: string): void => view.update({ panel });
   const upright = useMemo(() => isUpright(events), [events]);
@@ -91,6 +89,7 @@ function Workbench(given: RunViewProps): ReactNode {
     ...(run.findings.length > 0 ? [{ keys: { f: nextFinding }, hint: ['F', 'finding'] } satisfies Shortcut] : []),
     ...pictureKeys(lens, view),
     { keys: panelKeys, hint: [`1–${PANELS.length}`, 'panel'] },
+    { keys: { P: () => setLarge(!large) }, hint: ['Shift+P', 'only the pictures'], quiet: !large },
     { keys: { E: () => setSeen(!seen) }, hint: ['Shift+E', 'show or hide what the agent saw'], quiet: true },
     {
       keys: { I: () => view.update({ seenAsText: !view.value.seenAsText }) },
@@ -126,7 +125,7 @@ function Workbench(given: RunViewProps): ReactNode {
         </Notice>
       )}
       {run.outcome === 'interrupted' && <Notice tone="muted">{OUTCOMES.interrupted.means}</Notice>}
-      <div className="run" data-upright={upright || undefined}>
+      <div className="run" data-upright={(upright && !large) || undefined} data-large={large || undefined}>
         <aside className="run-side">
           <div className="run-diagnosis">
             <Verdict run={run} onOpen={setPanel} />
