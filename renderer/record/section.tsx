@@ -1,11 +1,12 @@
 import { CircleDot } from 'lucide-react';
 import { toBase64 } from '../data/base64.ts';
+import { confirm } from '../parts/confirm.tsx';
 import type { Section } from '../parts/section.ts';
 import { go } from '../route.ts';
 import { JobPage } from './job/job-page.tsx';
 import { recordLink, taskFormLink } from './links.ts';
 import { RecordPage } from './record-page.tsx';
-import { keepDraft, TASK_EXTENSIONS } from './task/draft.ts';
+import { keepDraft, keptDraft, TASK_EXTENSIONS } from './task/draft.ts';
 import { TaskPage } from './task/task-page.tsx';
 
 const LARGEST_TASK_BYTES = 2 ** 19;
@@ -33,6 +34,12 @@ export const recordSection: Section = {
       const written = await source.call('readTask', { name, base64: await toBase64(content) });
       if (!('instruction' in written || 'start' in written))
         throw new Error(`${name} is not a task. A task has the keys surface, instruction and start.`);
+      const question = {
+        title: 'Replace your unsaved task?',
+        body: `${name} would take its place in the form.`,
+        action: 'Replace',
+      };
+      if (keptDraft(undefined) && !(await confirm(question))) return;
       keepDraft(undefined, { written: { id: name.replace(/\.\w+$/, ''), ...written }, file: '', dropped: name });
       go(`${taskFormLink()}?dropped=${Date.now()}`);
     },

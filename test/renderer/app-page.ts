@@ -35,6 +35,7 @@ export function useBrowser() {
 export async function expectAccessible(page: Page) {
   for (const colorScheme of ['dark', 'light'] as const) {
     await page.emulateMedia({ colorScheme });
+    await page.locator(`html[data-theme=${colorScheme}]`).waitFor({ state: 'attached' });
     // The legacy mode opens no second page, which Electron cannot do.
     const { violations } = await new AxeBuilder({ page }).setLegacyMode().options({ iframes: false }).analyze();
     const serious = violations

@@ -9,6 +9,8 @@ const draftSchema = z.object({
   written: z.record(z.string(), z.unknown()),
   /** Empty for the usual place. */
   file: z.string(),
+  /** What the file held when the draft began, as JSON. */
+  base: z.string().optional(),
   /** The name of the file that it was dropped as. */
   dropped: z.string().optional(),
 });

@@ -67,14 +67,12 @@ export function TaskForm({ origin, saved, tasksFolder, workingFolder }: Props): 
       setTried(true);
       const found = (await source.call('checkTask', toSave)).problems;
       if (Object.keys(found).length > 0) return document.querySelector<HTMLElement>('[aria-invalid=true]')?.focus();
-      const question = {
-        title: 'Replace this file?',
-        body: `${toSave.file} exists already.`,
-        action: 'Replace',
-        danger: true,
-      };
+      const own = toSave.file === saved.file;
+      const now = own ? await source.call('readTask', { file: saved.file }).catch(() => undefined) : undefined;
+      const body = `${toSave.file} ${own ? 'has changed since you began to edit it' : 'exists already'}.`;
+      const question = { title: 'Replace this file?', body, action: 'Replace', danger: true };
       const done =
-        (await source.call('saveTask', { ...toSave, replace: toSave.file === saved.file })) ??
+        (await source.call('saveTask', { ...toSave, replace: own && JSON.stringify(now) === draft.base })) ??
         ((await confirm(question)) ? await source.call('saveTask', { ...toSave, replace: true }) : null);
       if (!done) return;
       keepDraft(origin, undefined);

@@ -13,10 +13,9 @@ export function TaskPage({ file }: { file: string | undefined }): ReactNode {
     useCallback(async () => {
       const { tasksFolder, workingFolder, bundled } = await source.call('taskChoices');
       const copy = bundled.some((choice) => choice.file === file);
+      const written = file === undefined ? NEW_DRAFT.written : await source.call('readTask', { file, copy });
       const saved: Draft =
-        file === undefined
-          ? NEW_DRAFT
-          : { written: await source.call('readTask', { file, copy }), file: copy ? '' : file };
+        file === undefined || copy ? { written, file: '' } : { written, file, base: JSON.stringify(written) };
       return { saved, tasksFolder, workingFolder };
     }, [source, file]),
   );
