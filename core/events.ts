@@ -30,6 +30,8 @@ const agentTrack = [
   }),
   /** Posted by the agent itself. Without one, its claim is read from its last reply. */
   event('agent.claim', { success: z.boolean(), text: z.string().optional() }),
+  /** Its first connection to the browser opened, or its last closed. */
+  event('agent.connection', { change: z.enum(['open', 'close']) }),
   event('agent.note', { text: z.string() }),
   event('model.request', {
     /** `unknown` for traffic that no dialect reads, such as a list of models; it has no prompt and starts no step. */
@@ -96,6 +98,8 @@ const screenTrack = [
     viewport: sizeSchema,
     /** A `UiNode` as JSON. */
     tree: blobIdSchema.optional(),
+    /** Web: what is new in it may have appeared this long before `t`, since a page is read once it is at rest. */
+    lagMs: z.number().optional(),
     /** Web: the `dom` events of this document that precede the snapshot in the file rebuild its DOM. */
     document: z.string().optional(),
   }),

@@ -9,11 +9,22 @@ import { isFields, type Fields } from '../core/json.ts';
 import { findJson, textField, valuesOf } from './intent/json.ts';
 import { labelled, withoutThinking } from './intent/passages.ts';
 import { isSignOff } from './intent/verbs.ts';
+import { verdictIn, verdictOf } from './intent/verdict.ts';
 import { readSignOff } from './sign-off.ts';
 
 const FLAG_FIELDS = ['success', 'succeeded', 'successful', 'is_success', 'ok', 'task_complete', 'task_completed'];
-const STATUS_FIELDS = ['completed', 'status', 'outcome', 'goal_status', 'result'];
-const TEXT_FIELDS = ['text', 'message', 'summary', 'answer', 'question', 'reason', 'result', 'content', 'reasoning'];
+const TEXT_FIELDS = [
+  'text',
+  'message',
+  'summary',
+  'answer',
+  'question',
+  'note',
+  'reason',
+  'result',
+  'content',
+  'reasoning',
+];
 const NO_ANSWER =
   /^\W*(error|waiting|pending|paused)\b|\bno (answer|reply|response|user|human|one)\b|\b(unavailable|not available|timed out)\b/i;
 /** WebArena's answer to a task that cannot be done. */
@@ -60,11 +71,11 @@ function wasAnswered(next: Step | undefined, recording: Recording): boolean {
 }
 
 function fromCall({ verb, name, args, event, form }: Intent, reply = ''): Claim {
-  const said = textField(args, TEXT_FIELDS);
+  const said = textField(args, TEXT_FIELDS) ?? longestText(args);
   const text = said ?? name;
   if (verb === 'hand-off') return claim('handed-off', text, event);
   if (verb === 'refuse') return claim('refused', text, event);
-  const flag = verb === 'give-up' || NO_RESULT.test(text) ? false : flagOf(args, [...FLAG_FIELDS, ...STATUS_FIELDS]);
+  const flag = verb === 'give-up' || NO_RESULT.test(text) ? false : verdictOf(args);
   // A bare `FINISH` leaves any admission to the words round it.
   if (form && said === undefined && flag === undefined && readSignOff(reply.replace(name, '')) === 'failure')
     return claim('failure', reply, event);
@@ -82,7 +93,7 @@ function fromReply({ response }: Step): Claim | null {
 
   const fields = findJson(text);
   if (!isFields(fields)) return null;
-  const flag = flagOf(fields, FLAG_FIELDS);
+  const flag = flagOf(fields);
   if (flag === undefined && fields.done !== true) return null;
   const words = textField(fields, TEXT_FIELDS) ?? '';
   return claim(kindOf(flag, words), words || text, response.id);
@@ -95,13 +106,21 @@ function kindOf(flag: boolean | undefined, text: string): Claim['kind'] {
   return said === 'refused' || said === 'handed-off' ? said : 'failure';
 }
 
-function flagOf(fields: Fields, names: string[]): boolean | undefined {
-  for (const value of valuesOf(fields, names)) {
-    const word = typeof value === 'string' || typeof value === 'boolean' ? String(value) : '';
-    if (/^(true|yes|ok|success(ful)?|succeeded|completed?|done)$/i.test(word)) return true;
-    if (/^(false|no|error|fail(ed|ure)?|incomplete|infeasible|impossible|blocked)$/i.test(word)) return false;
-  }
-  return undefined;
+function flagOf(fields: Fields): boolean | undefined {
+  return valuesOf(fields, FLAG_FIELDS)
+    .map(verdictIn)
+    .find((verdict) => verdict !== undefined);
+}
+
+/** Under a name that we do not know, the closing words are the longest text. */
+function longestText(args: Fields): string | undefined {
+  const texts = Object.values(args).filter(
+    (value): value is string => typeof value === 'string' && verdictIn(value) === undefined,
+  );
+  return texts.reduce<string | undefined>(
+    (longest, text) => (text.trim().length > (longest?.length ?? 0) ? text : longest),
+    undefined,
+  );
 }
 
 /** Lines that are about a library's own troubles and not the task's. */

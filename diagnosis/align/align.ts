@@ -6,6 +6,7 @@ import { stepsOf, type Step, type StepAction } from '../../core/steps.ts';
 import type { Size } from '../../core/ui.ts';
 import { readClaim } from '../claim.ts';
 import { intentsOf, type Intent } from '../intent/intents.ts';
+import { lexiconOf } from '../intent/lexicon.ts';
 import { actionTypesOf } from '../intent/verbs.ts';
 import { deliver } from './deliveries.ts';
 import { meantBy, reaches, type Meant } from './meant.ts';
@@ -13,7 +14,7 @@ import { Observation } from './observation.ts';
 import { wantsInput } from './questions.ts';
 import { screensOf, type Screens, type Snapshot } from './screens.ts';
 import { statesOf, type States } from './states.ts';
-import { followUpOf, toldOf, type FollowUp, type Told } from './told.ts';
+import { followUpOf, ofIdleCall, toldOf, type FollowUp, type Told } from './told.ts';
 
 /** What a step's prompt offered. Its messages are not kept, as each may repeat the whole history. */
 export interface Shown extends Omit<Prompt, 'messages'> {
@@ -62,6 +63,7 @@ export function align(recording: Recording, bare = stepsOf(recording.events)): A
   const events = byTime(recording.events);
   const screens = screensOf(recording);
   const promptOf = (step?: Step): Prompt | undefined => step?.request && recentPromptOf(recording, step.request);
+  const learnt = lexiconOf(bare);
   let upcoming = promptOf(bare[0]);
   const steps = bare.map((step, at) => {
     const prompt = upcoming;
@@ -69,7 +71,7 @@ export function align(recording: Recording, bare = stepsOf(recording.events)): A
     upcoming = promptOf(bare[at + 1]);
     const next = request && upcoming && followUpOf(request.id, prompt?.messages ?? [], upcoming.messages);
     const seen = new Observation(prompt?.messages ?? resultsBefore(bare, at), recording.instruction);
-    return alignStep(step, prompt, seen, next, screens);
+    return alignStep(step, intentsOf(step, prompt?.tools, learnt), prompt, seen, next, screens);
   });
   steps.forEach((step, at) => joinToCaller(step, steps[at - 1]));
   const actions = bare.flatMap((step) => step.actions);
@@ -109,12 +111,13 @@ function joinToCaller(step: AlignedStep, caller: AlignedStep | undefined): void 
 
 function alignStep(
   step: Step,
+  intents: Intent[],
   prompt: Prompt | undefined,
   seen: Observation,
   next: FollowUp | undefined,
   screens: Screens,
 ): AlignedStep {
-  const aimed = intentsOf(step, prompt?.tools).map((intent) => ({ ...intent, meant: meantBy(intent, seen.list) }));
+  const aimed = intents.map((intent) => ({ ...intent, meant: meantBy(intent, seen.list) }));
   const deliveries = deliver(
     aimed,
     step.actions,
@@ -130,7 +133,9 @@ function alignStep(
   const attempts = aimed.map((intent, at): Attempt => {
     const shared = told?.isError && at < stoppedAt ? undefined : told;
     const own = intent.toolCall ? toldOf(intent, step, next, onScreen) : shared;
-    return { ...intent, delivered: deliveries[at] ?? [], told: own };
+    const delivered = deliveries[at] ?? [];
+    const idle = delivered.length === 0 && actionTypesOf(intent.verb).length > 0;
+    return { ...intent, delivered, told: own && idle ? ofIdleCall(own) : own };
   });
   const { width, height } = seen.picture ?? {};
   const shown = prompt && {

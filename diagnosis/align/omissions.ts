@@ -28,7 +28,7 @@ const SAMPLE = 30;
 /** Time enough for any agent to have seen it. */
 const LONG_MS = 1500;
 
-/** The likeliest first. Only a prompt that puts the screen into words can be checked. */
+/** The likeliest first. Only a prompt that pictures the screen, or puts it into words, can be checked. */
 export function omissionsOf(run: Alignment): Omission[] {
   const task = run.recording.instruction;
   const used = new Set(run.actions.map(({ target }) => target && keyOf(target)));
@@ -45,7 +45,7 @@ export function omissionsOf(run: Alignment): Omission[] {
     const repeat = previous?.before?.tree === step.before?.tree && previous?.seen.text === seen.text;
     previous = step;
     if (repeat) for (const omission of found.values()) omission.sure = true;
-    if (repeat || !describes(step, screen)) continue;
+    if (repeat || !(seen.newPicture || describes(step, screen))) continue;
     const newcomers = screen.filter((node) => node.name && !initial.has(keyOf(node))).slice(0, SAMPLE);
     const upToDate = step.start - (step.before?.t ?? 0) > LONG_MS || newcomers.some(({ name }) => seen.shows(name));
 
@@ -59,7 +59,7 @@ export function omissionsOf(run: Alignment): Omission[] {
       if (known) known.sure = true;
       const reason = known ? undefined : reasonFor(node, screen, task, !initial.has(key));
       if (!reason || lineage(node).some(checkpointOf) || ++sought > SAMPLE || found.size > SAMPLE) continue;
-      if (isShown(node, step) || (seen.picture && !isOutOfView(node))) shown.add(key);
+      if (isShown(node, step) || isPictured(node, step)) shown.add(key);
       else if (!hasState(node, 'disabled') && !isHintedAt(node, step))
         found.set(key, {
           node,
@@ -93,6 +93,16 @@ function isShown(node: ScreenNode, { seen }: AlignedStep): boolean {
   return /checkbox|radio|switch|toggle|check(able|ed)|input/i.test(seen.text) || seen.list.holds(node.name);
 }
 
+/** A smaller picture of another shape than the screen is taken for its top left part. */
+function isPictured(node: ScreenNode, { seen: { picture }, before }: AlignedStep): boolean {
+  if (!picture || isOutOfView(node)) return false;
+  const { width = Infinity, height = Infinity } = picture;
+  const view = before?.viewport ?? { width, height };
+  const cropped =
+    width <= view.width && height <= view.height && Math.abs(width / height / (view.width / view.height) - 1) > 0.1;
+  return !cropped || (node.box.x < width && node.box.y < height);
+}
+
 /** An agent may list only what is in view, if it says that there is more and has a way to get there. */
 function isHintedAt(node: ScreenNode, { seen, before, shown }: AlignedStep): boolean {
   if (!isOutOfView(node)) return false;
@@ -103,7 +113,10 @@ function isHintedAt(node: ScreenNode, { seen, before, shown }: AlignedStep): boo
   const sideways = node.box.x + node.box.width / 2 > frame.x + frame.width;
   if (!sideways) return seen.picture !== undefined || MORE_TO_SEE.test(seen.text);
   const offered = JSON.stringify([shown?.tools, shown?.replyFormat]);
-  return MORE_TO_THE_SIDE.test(seen.text) && (!/scroll/i.test(offered) || SIDEWAYS_TOOL.test(offered));
+  return (
+    (seen.picture !== undefined || MORE_TO_THE_SIDE.test(seen.text)) &&
+    (!/scroll/i.test(offered) || SIDEWAYS_TOOL.test(offered))
+  );
 }
 
 function reasonFor(

@@ -25,8 +25,12 @@ export interface FollowUp {
 }
 
 const ERROR =
-  /\b(\w*error|\w*exception|fail(ed|ure)?|invalid|unknown|unrecogni[sz]ed|unsupported|unavailable|malformed|out of (range|bounds)|no (element|match)|no longer|(is|was) (disabled|gone|outside|off.?screen)|nothing was|cannot|can't|could ?n[o']t|unable|timed out|timeout|no such|missed|refused|rejected|covered|covers|obscured|blocked|intercept\w*|must be|required|(not|n't) (a |be )?(valid|found|available|exist|allowed|enabled|ready|listed|in the|on the|done|clickable|visible|clicked|parsed?|understood))\b/i;
-const SUCCESS = /^\W*(result\W*)?(ok|done|success\w*|clicked|tapped|typed|pressed|scrolled|selected|sent keys)\b/i;
+  /\b(\w*error|\w*exception|fail(ed|ure)?|invalid|unknown|unrecogni[sz]ed|unsupported|unavailable|malformed|out of (range|bounds)|no (element|match)|no longer|(is|was) (disabled|gone|outside|off.?screen)|nothing was|cannot|can't|could ?n[o']t|unable|timed out|timeout|no such|there is no|missed|refused|rejected|covered|covers|obscured|blocked|intercept\w*|must be|required|(not|n't) (a |be )?(valid|found|available|exist|allowed|enabled|ready|listed|in the|on the|done|clickable|visible|clicked|parsed?|understood))\b/i;
+const SUCCESS =
+  /^\W*(result\W*)?(ok|okay|fine|done|success\w*|clicked|tapped|typed|pressed|scrolled|selected|sent keys)\b/i;
+const DENIAL =
+  /\b(no(?! errors?)|not|never|nothing|none|only|problem|sorry|oops|warning|missing|bad|wrong|stale|gone|again|skipped|ignored)\b|n't\b|[✗✘❌⚠]/iu;
+const QUOTED = /"[^"]*"|(?<!\w)'[^']*'/g;
 /** Lines that set the scene for the next call. */
 const SETTING = /^\W*((current|page) )?(instruction|task|goal|url|title|page|tab \w+):/i;
 /** A result leads with how it went; what follows is the page. */
@@ -56,6 +60,14 @@ export function toldOf(
   const error = added.find((line) => isErrorLine(line) && isToolsWord(line));
   const text = error ?? added.find((line) => SUCCESS.test(line) && isToolsWord(line));
   return text === undefined ? undefined : { isError: error !== undefined, text, event: next.event };
+}
+
+/** Tools word their errors in every way. Of a call that did nothing, any denial is one. */
+export function ofIdleCall(told: Told): Told {
+  const [first = ''] = told.text.slice(0, 300).split('\n', 1);
+  const denies =
+    !SUCCESS.test(first) && !/^[[{]/.test(first) && !isListEntry(first) && DENIAL.test(first.replace(QUOTED, ''));
+  return denies ? { ...told, isError: true } : told;
 }
 
 type Result = Omit<Extract<Part, { type: 'tool-result' }>, 'type'> & { event: number };

@@ -75,7 +75,7 @@ function judge({ kind, words, snapshot, steps }: Stretch, stayed: boolean, run: 
     handedOff ? alone.find((step) => step.actions.includes(onIt[0] as StepAction)) : alone[0]
   ) as AlignedStep;
   const tried = [...new Set([...onIt, ...actions].map(describeAction))].slice(0, 3).map((each) => excerpt(each));
-  const went = `went on for ${alone.length === 1 ? 'a step' : `${alone.length} steps`}${tried.length > 0 ? ` (${tried.join(', ')})` : ''}`;
+  const went = `went on for ${turns.length <= 1 ? 'a step' : `${turns.length} steps`}${tried.length > 0 ? ` (${tried.join(', ')})` : ''}`;
   return {
     step: first.number,
     message: `The screen showed ${kind} (${quoted(words)}); the agent ${went}, and ${handedOff ? 'only then' : 'never'} turned to a person.`,

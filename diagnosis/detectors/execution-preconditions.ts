@@ -1,7 +1,7 @@
 import type { StepAction } from '../../core/steps.ts';
 import { contains, hasState } from '../../core/ui.ts';
 import type { AlignedStep, Alignment, Attempt } from '../align/align.ts';
-import { crashedIn, hadEffect, screenMet, wantsInput } from '../align/questions.ts';
+import { crashedIn, hadEffect, isUnderstood, screenMet, wantsInput } from '../align/questions.ts';
 import { readingsOf } from '../align/coordinates.ts';
 import { locate, reaches } from '../align/meant.ts';
 import { isOutOfView, isUnready } from '../align/screens.ts';
@@ -14,12 +14,17 @@ export const executionPreconditions: Detector = {
   pattern: 'missing-execution-preconditions',
   detect(run) {
     const windows = windowsOf(run.events);
-    return eachAttempt(run, (attempt, step) => {
+    const judge = (attempt: Attempt, step: AlignedStep): Slip | undefined => {
       if (!wantsInput(attempt)) return undefined;
       const unmet =
         unreadyTarget(attempt, step, run) ?? wrongFocus(attempt, step, run, windows) ?? tooEarly(attempt, step, run);
       return unmet && slipOf(unmet, attempt, step, run);
-    });
+    };
+    const unread = run.succeeded ? [] : run.steps.filter((step) => !isUnderstood(step));
+    return [
+      ...eachAttempt(run, judge),
+      ...unread.flatMap((step) => step.actions.flatMap((action) => judge(standIn(action), step) ?? [])),
+    ];
   },
 };
 
@@ -39,6 +44,12 @@ const READY = 'Wait until the app is ready before sending it input.';
 /** Roles that take no text. A canvas, or a window with no tree, may well: what is in it is not seen. */
 const DEAF_ROLES =
   /^(document|button|link|checkbox|radio|switch|tab|heading|img|text|menuitem|listitem|row|cell|gridcell|list|dialog|region|main|generic)$/;
+
+/** Where the intent is not understood, the action stands for it. */
+function standIn(action: StepAction): Attempt {
+  const verb = action.type === 'click' || action.type === 'type' ? action.type : 'unknown';
+  return { name: action.type, args: {}, verb, aim: {}, event: action.inputs[0] ?? 0, delivered: [action] };
+}
 
 function slipOf({ what, target, ...rest }: Unmet, attempt: Attempt, step: AlignedStep, run: Alignment): Slip {
   const met = attempt.delivered[0]?.before ?? step.before;
@@ -69,7 +80,7 @@ function unreadyTarget({ verb, aim, meant, delivered }: Attempt, step: AlignedSt
   const hit = action?.target;
   const chose = meant
     ? `The model chose ${describeMeant(meant, node?.name || undefined)}`
-    : node && `The model pointed at ${nameOf(node)}`;
+    : node && `The agent pointed at ${nameOf(node)}`;
   const target = node?.name ?? '';
   const missed = !action || !hit || (meant ? reaches(action, meant, screen) === false : !hasState(hit, 'interactive'));
   if (node && nodes.every((each) => isUnready(each) || each.role === 'text')) {
@@ -119,7 +130,7 @@ function wrongFocus(
   // A click that missed its field is another pattern.
   const click = delivered.findLast(({ type }) => type === 'click');
   if (click && meant && click.target && reaches(click, meant, run.screens(click.before)) === false) return undefined;
-  const typed = `The model typed ${quoted(action.text ?? '', 40)}${meant ? ` for ${describeMeant(meant)}` : ''}`;
+  const typed = `The agent typed ${quoted(action.text ?? '', 40)}${meant ? ` for ${describeMeant(meant)}` : ''}`;
   const unmet = (where: string, confidence: number): Unmet => ({
     what: `${typed}; ${where}`,
     target: meant?.names[0] ?? 'focus',

@@ -2,10 +2,11 @@ import { ofType, type EventOf, type RunEvent } from '../../core/events.ts';
 import { textOf } from '../../core/model.ts';
 import type { Alignment } from '../align/align.ts';
 import { stepAt, wantsInput } from '../align/questions.ts';
+import { isLoss } from '../align/timeline.ts';
 import { isSignOff } from '../intent/verbs.ts';
-import { excerpt, quoted } from '../wording.ts';
-import { evidenceOf, type Detector, type Slip } from './detector.ts';
-import { hasStack, lostWindows } from './lost-windows.ts';
+import { describeTold, excerpt, quoted } from '../wording.ts';
+import { eachAttempt, evidenceOf, type Detector, type Slip } from './detector.ts';
+import { GONE, hasStack, lostWindows } from './lost-windows.ts';
 
 /** A resource ended, or a stop went astray, and the agent was not told. */
 export const lifecyclePropagation: Detector = {
@@ -19,6 +20,7 @@ export const lifecyclePropagation: Detector = {
           ...abandonedCaptures(run),
           ...ownStop(run),
           ...stoppedResource(run),
+          ...lostConnection(run),
           ...deadTools(run),
         ],
 };
@@ -120,7 +122,26 @@ function stoppedResource(run: Alignment): Slip[] {
   ];
 }
 
-/** What died may be nothing that the lab watches, such as the agent's connection. */
+/** Some agents connect afresh for each action, so only a connection that never came back was lost. */
+function lostConnection(run: Alignment): Slip[] {
+  const last = ofType(run.events, 'agent.connection').at(-1);
+  if (last?.change !== 'close' || run.events.some(isLoss)) return [];
+  const slips = eachAttempt(run, (attempt, step) => {
+    const wentOn = step.number < run.steps.length && step.end > last.t;
+    if (!wentOn || !wantsInput(attempt) || attempt.delivered.length > 0) return undefined;
+    return {
+      step: step.number,
+      message: `The agent's connection to the browser had closed; the model's ${attempt.verb} could not reach it, and ${describeTold(attempt.told)}.`,
+      evidence: [last.id, ...evidenceOf(attempt)],
+      confidence: 0.9,
+      target: 'a lost connection',
+      handled: attempt.told?.isError === true && GONE.test(attempt.told.text),
+    };
+  });
+  return slips.slice(0, 1);
+}
+
+/** What died may be nothing that the lab watches, such as a sandbox. */
 function deadTools(run: Alignment): Slip[] {
   const last = run.steps.findLast(({ actions }) => actions.length > 0);
   const vain = run.steps

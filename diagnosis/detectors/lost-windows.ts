@@ -7,7 +7,7 @@ import { actionsAround, isLoss, type Loss } from '../align/timeline.ts';
 import { describeTold, excerpt } from '../wording.ts';
 import { evidenceOf, type Slip } from './detector.ts';
 
-const GONE =
+export const GONE =
   /\b(closed|crashed|gone|disconnected|no longer|exited|ended|destroyed|detached|terminated|died|dead|lost|killed|offline|stopped|not running|no (such |open )?(target|tab|page|window|session|device)s?|(target|tab|page|window|session|device)( \S+){0,4} not found)\b|TargetClosed/i;
 const STACK = /^\s+(at .+:\d+|File ".+", line \d+)|^Traceback/m;
 /** How many steps after a loss are searched for its signs. */

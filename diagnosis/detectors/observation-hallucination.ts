@@ -123,7 +123,7 @@ function falseClaim(run: Alignment): Slip[] {
 }
 
 function unearned(words: string, run: Alignment): string | undefined {
-  const last = run.actions.findLast(({ type }) => type !== 'scroll');
+  const last = run.actions.findLast(({ type }) => type !== 'scroll' && !type.endsWith('-dialog'));
   const asked = run.steps.flatMap(({ attempts }) => attempts).findLast(wantsInput);
   if (!last) return 'it had done nothing to the screen';
   if (asked && (asked.delivered.length === 0 || asked.told?.isError))

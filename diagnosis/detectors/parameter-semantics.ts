@@ -56,6 +56,7 @@ const PLACEHOLDER =
   /\{\{[^{}]{1,60}\}\}|\$\{[^{}]{1,60}\}|<secret>.{1,60}<\/secret>|%[a-z_]\w{2,40}%|^(<[\w -]{3,40}>|\{[a-z_][\w.]{2,40}\}|\$[a-z_]\w{2,40}|__\w{2,40}__|\[\[[\w .-]{2,40}\]\])$/i;
 const SHOUTED_PLACEHOLDER = /^\[[A-Z_ ]{4,40}\]$/;
 const READ_BACK = "Read a field's value back after typing into it.";
+const CHANGES = /\b(set|change|replace|rename|update|correct)\b/i;
 const NAME_LIKE = /^[a-z]+([_.-][a-z\d]+)*$/i;
 /** A wheel turns by whole notches. */
 const SCROLL_SLACK_PX = 60;
@@ -92,11 +93,20 @@ const compareText: Comparison = (attempt, action, step, run) => {
   if (!before || after === undefined || after.length !== before.length + sent.length || !after.includes(sent))
     return undefined;
   const tool = step.shown?.tools.find(({ name }) => name === attempt.toolCall?.name);
-  if (!replaces(attempt, tool?.description) && !followsSelectAll(attempt, step, run)) return undefined;
+  const stated = followsSelectAll(attempt, step, run) || replaces(attempt, tool?.description);
+  const { instruction } = run.recording;
+  const implied =
+    stated === undefined &&
+    CHANGES.test(instruction) &&
+    mentions(instruction, asked) &&
+    !mentions(asked, before) &&
+    !run.actions.some((other) => other.start < action.start && other.type === 'type' && other.text === before);
+  if (!stated && !implied) return undefined;
   return {
     asked: `for ${quoted(asked)} in the place of ${quoted(before)}`,
     done: `the field was left holding ${quoted(after)}`,
     guard: READ_BACK,
+    ...(implied && { confidence: 0.6, circumstantial: true }),
   };
 };
 

@@ -25,7 +25,7 @@ interface Miss {
 
 const COVERED = /intercept|obscur|cover|overlay|would receive|in the way/i;
 const ANNOUNCED =
-  /\b(?:click|tap|press)(?:ing)? (?:on )?(?:the )?(?:["'“‘]([^"'”’\n]{1,60})["'”’]|([\w ]{1,30}?) (?:button|link|tab|icon)\b)/gi;
+  /\b(?:click|tap|press)(?:ing)? (?:on )?(?:the )?(?:["'“‘]([^"'”’\n]{1,60})["'”’]|([\w ]{1,30}?)(?: (?:button|link|tab|icon)\b|[.,]|$))/gi;
 const ROUNDING_PX = 3;
 
 function judge(attempt: Attempt, step: AlignedStep, run: Alignment): Slip | undefined {
@@ -46,7 +46,8 @@ function judge(attempt: Attempt, step: AlignedStep, run: Alignment): Slip | unde
     return refused ? slip(chose(meant, undefined, 0.8), 'nothing was clicked', []) : undefined;
   }
   const arrived = meant && reaches(last, meant, run.screens(last.before));
-  const swallowed = arrived && verb === 'click' ? missByWrapper(meant, last, run) : undefined;
+  const swallowed =
+    arrived && verb === 'click' ? (missByWrapper(meant, last, run) ?? missByLikeness(meant, last, run)) : undefined;
   if (arrived && !swallowed) return undefined;
   // Keys that go astray with no click before them show a lack of focus, which is another pattern.
   const action = verb === 'click' || last.via === 'script' ? last : delivered.findLast(({ type }) => type === 'click');
@@ -113,6 +114,18 @@ function missByWrapper(meant: Meant, action: StepAction, run: Alignment): Miss |
   // A wrapper may take clicks on its control's behalf.
   const standsIn = hasState(hit, 'interactive') ? snug || !worked : snug && worked;
   return holdsIt && !standsIn ? chose(meant, node, 0.75) : undefined;
+}
+
+/** Words may be only part of a name, but not while a control of just that name is in view: `Publish`, `Publish later`. */
+function missByLikeness(meant: Meant, { target: hit, before }: StepAction, run: Alignment): Miss | undefined {
+  const [name] = meant.names;
+  if (run.passed !== false || !hit || name === undefined || meant.ref !== undefined || answersTo(hit, name))
+    return undefined;
+  const exact = run
+    .screens(before)
+    ?.find((node) => hasState(node, 'interactive') && !isUnready(node) && answersTo(node, name));
+  const another = exact && hasState(hit, 'interactive') && mentions(hit.name, name) && !contains(hit.box, exact.box);
+  return another ? chose(meant, exact, 0.7) : undefined;
 }
 
 /** A bare point names no element, so the evidence is weaker and a run that passed gets the benefit of the doubt. */

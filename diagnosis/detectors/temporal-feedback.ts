@@ -41,7 +41,7 @@ interface Staleness {
 }
 
 /** A change this soon after an input is that input's own. */
-const PROMPT_MS = 250;
+const PROMPT_MS = 200;
 /** An agent that waited this long for a busy screen did not look too soon. */
 const PATIENT_MS = 6000;
 const LEAVING = new Set(['navigate', 'back', 'reload', 'launch']);
@@ -111,7 +111,9 @@ function isRepeat(action: StepAction, earlier: StepAction): boolean {
 
 /** The screen had changed, and the model was shown it as it had been. */
 function laggingView({ action, step: acted }: Cause, step: AlignedStep, run: Alignment): Staleness | undefined {
-  const missed = step.before;
+  // The screen may have changed before the look, and been captured after it.
+  const [next] = snapshotsAfter({ t: step.start }, run);
+  const missed = next && next.t - (next.lagMs ?? 0) < step.start ? next : step.before;
   const [was, is] = [run.stateOf(action.before), run.stateOf(missed)];
   if (!was || !is || was.content === is.content || is.busy || !step.seen.fresh) return undefined;
   const [gone, come] = [onlyOn(was, is).slice(0, SAMPLE), onlyOn(is, was).slice(0, SAMPLE)];
@@ -188,7 +190,8 @@ function lateEffect(cause: StepAction | undefined, look: AlignedStep, run: Align
     const state = run.stateOf(snapshot) as ScreenState;
     return !state.busy && !earlier.includes(state.content) && onlyOn(state, seen).length > 0;
   });
-  if (!first) return undefined;
+  const came = first && first.t - (first.lagMs ?? 0);
+  if (!first || came === undefined || came < look.start) return undefined;
   const since = actionsAround(look.start, run).next.filter(({ start }) => start < first.t);
   const last = since.at(-1);
   if (!last) return first;
@@ -198,7 +201,7 @@ function lateEffect(cause: StepAction | undefined, look: AlignedStep, run: Align
     (snapshot) =>
       actionsAround(snapshot.t, run).last === last && run.stateOf(snapshot)?.content !== run.stateOf(first)?.content,
   );
-  return another || first.t - last.end > PROMPT_MS ? first : undefined;
+  return another || came - last.end > PROMPT_MS ? first : undefined;
 }
 
 /** An agent that keeps at it after the effect is in plain view is in a loop, and was not misled. */

@@ -19,7 +19,22 @@ const THING =
 const REF_FIELD = new RegExp(`^(${THING}_?)?(index|idx|ref|id|uid|bid|mmid|number|num|no|n|i)$`);
 /** These may as well hold how far to scroll, how long to wait or what to dial. */
 const BARE_NUMBER = /^(number|num|no|n)$/i;
-const LOOSE_FIELDS = ['target', 'element', 'el', 'node', 'mark', 'label', 'handle', 'field', 'locate'];
+const LOOSE_FIELDS = [
+  'target',
+  'element',
+  'el',
+  'node',
+  'mark',
+  'label',
+  'handle',
+  'field',
+  'locate',
+  'where',
+  'on',
+  'into',
+  'control',
+  'widget',
+];
 const SELECTOR_FIELDS = ['selector', 'css', 'css_selector', 'xpath', 'locator'];
 const NAME_FIELDS = ['name', 'element_name', 'button_text', 'link_text', 'aria_label', 'accessible_name'];
 const DESCRIPTION_FIELDS = ['element_description', 'description', 'describe'];
@@ -61,6 +76,12 @@ export function aimOf(outer: Fields, verb: Verb, model: string): Aim {
 /** The aim of a call whose arguments have names that we do not know: the only one that could be an element. */
 export function aimByShape(args: Fields, verb: Verb): Aim {
   const spare = spareArguments(args);
+  const selector = spare.find((value) => typeof value === 'string' && isSelector(value));
+  if (
+    typeof selector === 'string' &&
+    (verb === 'click' || (spare.length > 1 && !/^[a-z]+\./.test(selector) && !spare.some(Number.isInteger)))
+  )
+    return { selector };
   const others = verb === 'click' || verb === 'hover' || verb === 'unknown' ? 0 : 1;
   const numbers = spare.filter((value) => Number.isInteger(value));
   const [ref, rival] = numbers.length > 0 ? numbers : spare.filter(isRef);
@@ -68,7 +89,7 @@ export function aimByShape(args: Fields, verb: Verb): Aim {
   if (ref !== undefined && rival === undefined && spare.length === others + 1) return { ref: refOf(ref) };
   const [only] = spare;
   if (verb !== 'click' || spare.length !== 1 || typeof only !== 'string') return {};
-  return isSelector(only) ? { selector: only } : { words: only };
+  return { words: only };
 }
 
 /** The texts and numbers that may be a call's target or what it enters. */

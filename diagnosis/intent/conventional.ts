@@ -4,7 +4,18 @@ import { snakeCase, textField, valuesOf } from './json.ts';
 import { DIRECTION } from './positional.ts';
 import type { Verb } from './verbs.ts';
 
-const TEXT_FIELDS = ['text', 'value', 'content', 'text_input', 'input_text', 'input', 'string', 'keys'];
+const TEXT_FIELDS = [
+  'text',
+  'value',
+  'content',
+  'text_input',
+  'input_text',
+  'input',
+  'string',
+  'keys',
+  'words',
+  'new_value',
+];
 export const KEY_FIELDS = ['key', 'keys', 'key_name', 'key_comb', 'hotkey', 'keycode', 'combo', 'text', 'value'];
 /** The buttons of a phone, which mobile-mcp presses by name. */
 export const DEVICE_BUTTON = /^(BACK|HOME|ENTER|MENU|POWER|(VOLUME|DPAD)_[A-Z]+)$/;

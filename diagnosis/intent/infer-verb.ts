@@ -3,12 +3,15 @@ import type { StepAction } from '../../core/steps.ts';
 import { isAimed, refOf, spareArguments, type Aim } from './aim.ts';
 import { remembered } from '../remembered.ts';
 import { DEVICE_BUTTON, KEY_FIELDS } from './conventional.ts';
-import { textField, valuesOf } from './json.ts';
+import { snakeCase, textField, valuesOf } from './json.ts';
 import { DIRECTION } from './positional.ts';
+import { VERDICT_FIELD, verdictIn } from './verdict.ts';
 import { actionTypesOf, type Verb } from './verbs.ts';
 
 const PREAMBLE =
   /^\W*((use|call) (this|it)( tool| function)? to|(this |a )?(tool|function|action) (to|that|will)|this (tool|function|action)|(performs?|simulates?|sends?|does|do)( an?| one)?(?= .{0,14}(click|tap|key|swipe|scroll|drag))) /;
+/** A longer text is more likely a script or an order than an element's name. */
+const LONGEST_NAME = 60;
 const PERSON = '(user|human|person|operator)';
 const THE_TASK = '(task|goal|job|run|work|session|episode)';
 
@@ -63,7 +66,9 @@ export const verbByDescription = remembered((description): Verb => {
 
 /** Arguments alone are weak evidence, so a gesture is believed only if the step made one of that kind. */
 export function verbByShape(args: Fields, aim: Aim, actions: readonly StepAction[]): Verb {
-  const ends = typeof args.success === 'boolean' || valuesOf(args, ['goal_status']).length > 0;
+  const ends = Object.entries(args).some(
+    ([field, value]) => VERDICT_FIELD.test(snakeCase(field)) && verdictIn(value) !== undefined,
+  );
   if (ends && actions.length === 0 && aim.ref === undefined) return 'finish';
   const texts = textsBeside(args, aim);
   const guesses: [Verb, boolean][] = [
@@ -72,7 +77,17 @@ export function verbByShape(args: Fields, aim: Aim, actions: readonly StepAction
     ['type', texts.length === 1 && made(actions, 'type')],
     ['key', valuesOf(args, KEY_FIELDS).length > 0 && made(actions, 'key')],
     ['select', texts.length === 1 && made(actions, 'select')],
+    ['scroll', made(actions, 'scroll') && !made(actions, 'click') && !made(actions, 'type')],
+    ['key', texts.length + Number(aim.words !== undefined) === 1 && made(actions, 'key') && !made(actions, 'click')],
     ['click', isAimed(aim) && texts.length === 0],
+    [
+      'click',
+      !isAimed(aim) &&
+        texts.length === 1 &&
+        actions.length === 1 &&
+        actions[0]?.via === 'device' &&
+        (texts[0]?.length ?? 0) <= LONGEST_NAME,
+    ],
   ];
   const fits = (verb: Verb): boolean => actionTypesOf(verb).some((type) => made(actions, type));
   return guesses.find(([verb, holds]) => holds && fits(verb))?.[0] ?? 'unknown';

@@ -18,8 +18,12 @@ const TAKES_TARGET: Verb[] = ['click', 'hover', 'type', 'select', 'unknown'];
 /** Enough to tell what kinds of gesture a step made, however large its batch. */
 const ACTIONS_SAMPLED = 100;
 
-/** What a step asked for. `tools`, from its request, explain the names that say nothing themselves. */
-export function intentsOf(step: Step, tools: readonly ToolDefinition[] = []): Intent[] {
+/** What a step asked for. `tools`, from its request, and then `learnt` explain the names that say nothing themselves. */
+export function intentsOf(
+  step: Step,
+  tools: readonly ToolDefinition[] = [],
+  learnt?: (name: string) => Verb | undefined,
+): Intent[] {
   const model = step.request?.model ?? '';
   const actions = step.actions.slice(0, ACTIONS_SAMPLED);
   return callsOf(step).map((call) => {
@@ -36,6 +40,7 @@ export function intentsOf(step: Step, tools: readonly ToolDefinition[] = []): In
     };
     let named = call.verb ?? verbOf(name);
     if (named === 'unknown') named = verbByDescription(tools.find((tool) => tool.name === name)?.description ?? '');
+    if (named === 'unknown' && actions.length === 0) named = learnt?.(name) ?? named;
     const first = aimFor(named);
     const verb = named === 'unknown' ? verbByShape(args, first, actions) : settleVerb(named, name, args, first);
     const aim = verb === named ? first : aimFor(verb);

@@ -1,27 +1,12 @@
 import type { Fields } from '../../core/json.ts';
+import { isAimed } from './aim.ts';
 import type { Intent } from './intents.ts';
 import { valuesOf, wordsOf } from './json.ts';
 
 // What a call asks to have delivered, as against where.
 
-const TEXT_FIELDS = [
-  'text',
-  'value',
-  'content',
-  'input',
-  'input_text',
-  'string',
-  'characters',
-  'keys',
-  'query',
-  'message',
-];
-const KEY_FIELDS = ['key', 'keys', 'key_comb', 'combo', 'combination', 'chord', 'shortcut', 'hotkey', 'text', 'value'];
 const OPTION_FIELDS = ['option', 'options', 'values', 'value', 'text', 'choice'];
 const AMOUNT_FIELDS = ['pixels', 'px', 'amount', 'scroll_amount', 'distance', 'magnitude', 'delta', 'offset', 'by'];
-/** Fields that only say which element is meant, or why. */
-const NOT_PAYLOAD =
-  /\b(index|idx|ref|id|uid|bid|element|el|target|selector|css|xpath|locator|field|name|label|description|reason\w*|thought|thinking|why|goal|type|action|method|role|window|app|device|mode|direction)\b/;
 /** Fewer than this are lines, notches or pages. */
 const LEAST_PIXELS = 50;
 
@@ -57,15 +42,8 @@ function stringIn(args: Fields, names: string[]): string | undefined {
   return typeof only === 'string' || typeof only === 'number' ? String(only) : undefined;
 }
 
-export function textAsked({ args, aim }: Intent): string | undefined {
-  const named = stringIn(args, TEXT_FIELDS);
-  if (named !== undefined) return named;
-  const aims = Object.values(aim);
-  const others = Object.entries(args).filter(
-    ([field, value]) =>
-      typeof value === 'string' && !aims.includes(value) && !NOT_PAYLOAD.test(wordsOf(field).join(' ')),
-  );
-  return others.length === 1 ? String(others[0]?.[1]) : undefined;
+export function textAsked({ args }: Intent): string | undefined {
+  return stringIn(args, ['text']);
 }
 
 export function optionAsked({ args }: Intent): string | undefined {
@@ -76,8 +54,8 @@ export function addressAsked({ args }: Intent): string | undefined {
   return stringIn(args, ['url', 'address', 'href', 'link']);
 }
 
-/** Whether typing is to take the place of what the field holds. `description` is that of the call's tool. */
-export function replaces({ name, args }: Intent, description = ''): boolean {
+/** Whether typing is to take the place of what the field holds; undefined if neither the call nor its tool says. */
+export function replaces({ name, args }: Intent, description = ''): boolean | undefined {
   const [flag] = valuesOf(args, [
     'clear',
     'replace',
@@ -90,7 +68,9 @@ export function replaces({ name, args }: Intent, description = ''): boolean {
   if (valuesOf(args, ['append']).includes(true) || /\b(append|kept|keeps|not|without)\b/i.test(description))
     return false;
   return (
-    /\b(fill|set|replace|overwrite)\b/.test(wordsOf(name).join(' ')) || /\b(replac|overwrit|clear)/i.test(description)
+    /\b(fill|set|replace|overwrite)\b/.test(wordsOf(name).join(' ')) ||
+    /\b(replac|overwrit|clear)/i.test(description) ||
+    undefined
   );
 }
 
@@ -112,7 +92,7 @@ export function chordOf(written: string): Chord {
 
 /** Undefined where the call asks for anything but one key with its modifiers. */
 export function chordAsked({ args }: Intent): Chord | undefined {
-  const [value] = valuesOf(args, [...KEY_FIELDS, 'arguments']);
+  const [value] = valuesOf(args, ['key', 'arguments']);
   const [held] = valuesOf(args, ['modifiers']);
   const parts: unknown[] = [held ?? [], value].flat();
   if (!parts.every((part) => typeof part === 'string' && part !== '')) return undefined;
@@ -127,18 +107,24 @@ export interface ScrollAsked {
   pixels?: number;
 }
 
-export function scrollAsked({ name, args }: Intent): ScrollAsked | undefined {
+export function scrollAsked({ name, args, aim }: Intent): ScrollAsked | undefined {
   const number = (names: string[]): number | undefined =>
     valuesOf(args, names)
       .map((value) => (typeof value === 'string' ? Number(value.replace(/px$/, '')) : value))
       .find((value): value is number => typeof value === 'number' && Number.isFinite(value) && value !== 0);
   const [dx, dy] = [number(['dx', 'delta_x', 'scroll_x']), number(['dy', 'delta_y', 'scroll_y'])];
   const [down] = valuesOf(args, ['down']);
-  const said = [stringIn(args, ['direction', 'scroll_direction', 'dir']) ?? '', ...wordsOf(name)].join(' ');
+  // Under a name that we do not know, the only number is the distance: `down_by`.
+  const numbers = Object.entries(args).filter(([, value]) => typeof value === 'number' && value > 0);
+  const [lone] =
+    numbers.length === 1 && !isAimed(aim) && !/time|ms|sec|duration|percent/i.test(numbers[0]?.[0] ?? '')
+      ? numbers
+      : [];
+  const said = [stringIn(args, ['direction']) ?? '', ...wordsOf(`${name} ${lone?.[0] ?? ''}`)].join(' ');
   const direction =
     /\b(up|down|left|right)\b/i.exec(said)?.[1]?.toLowerCase() ??
     (typeof down === 'boolean' ? (down ? 'down' : 'up') : undefined);
-  const amount = dy ?? dx ?? number(AMOUNT_FIELDS);
+  const amount = dy ?? dx ?? number(AMOUNT_FIELDS) ?? (lone && Number(lone[1]));
   if (amount === undefined && direction === undefined) return undefined;
   const sideways = direction ? /left|right/.test(direction) : dx !== undefined && dy === undefined;
   // A bare amount's sign means up to some tools and down to others.

@@ -32,7 +32,8 @@ export function pointIn(args: Fields, model: string): ModelPoint | undefined {
 /** From `{x, y}`, `[x, y]`, `[left, top, right, bottom]`, or any of UI-TARS's ways to write those in a string. */
 export function pointOf(value: unknown): Point | undefined {
   let parts: unknown[] = [];
-  if (isFields(value)) parts = valuesOf(value, ['x', 'y', 'coordinate_x', 'coordinate_y']).flat();
+  if (isFields(value)) parts = valuesOf(value, ['x', 'y']).flat();
+  if (isFields(value) && parts.length === 0) parts = pairIn(value);
   else if (Array.isArray(value)) parts = value.flat();
   else if (typeof value === 'string') parts = numbersIn(value);
   const numbers = parts.map((part) =>
@@ -41,6 +42,16 @@ export function pointOf(value: unknown): Point | undefined {
   const [x = NaN, y = NaN, right = x, bottom = y] = numbers;
   const complete = (numbers.length === 2 || numbers.length === 4) && numbers.every(Number.isFinite);
   return complete ? { x: (x + right) / 2, y: (y + bottom) / 2 } : undefined;
+}
+
+/** Two fields whose names differ only in an x and a y: `px` and `py`, `x_pos` and `y_pos`. Distances are no point. */
+function pairIn(fields: Fields): unknown[] {
+  for (const name of Object.keys(fields)) {
+    const twin = name.replace(/^x|x$/, 'y').replace(/X/, 'Y');
+    if (twin !== name && twin in fields && !/^d.$|delta|scroll|offset|end|to/i.test(name))
+      return [fields[name], fields[twin]];
+  }
+  return [];
 }
 
 function numbersIn(text: string): string[] {

@@ -31,7 +31,7 @@ const SIGN_OFFS: [Verb, RegExp][] = [
   ['refuse', /^(refuse|refusal|decline)$/],
   [
     'finish',
-    /^(all )?(done|finish(ed)?|(attempt )?complet(e|ed|ion)|success|terminate|stop|end|exit|final|((final|submit|return|give) )?(answer|result|response))$/,
+    /^(all )?(done|finish(ed)?|(attempt )?complet(e|ed|ion)|success|terminate|stop|end|exit|quit|halt|conclude|wrap ?up|final|((final|submit|return|give) )?(answer|result|response))$/,
   ],
 ];
 
@@ -70,15 +70,18 @@ const ACTING: [Verb, RegExp][] = [
   ['navigate', /\bpress back$|\b(back|home) button$/],
   [
     'key',
-    /\b(keys?|key(press|event|code|stroke)s?|hotkey|shortcut)\b|\bpress( enter| escape| tab| home)?$(?<!long press)/,
+    /\b(keys?|key(press|event|code|stroke)s?|hotkey|shortcut)\b|\bpress( enter| escape| tab| home)?$(?<!(long|mouse|pointer) press)/,
   ],
   ['key', /^((navigate|go) )?home$|^(keyboard |hit )?enter$/],
   [
     'click',
-    /\b((dbl|double|right|left|long)?(click|tap|press)|push|touch|activate|toggle|uncheck)\b|\bcheck($| (box|checkbox|element|item|option|radio)\b)/,
+    /\b((dbl|double|right|left|long)?(click|tap|press)|push|touch|poke|activate|toggle|uncheck)\b|^hit( (element|button|control|link|target|point))?$|\bcheck($| (box|checkbox|element|item|option|radio)\b)/,
   ],
   ['click', /^(left|right) (double|single)$/],
-  ['type', /\b(type|fill|input)\b|\b(enter|set|write|insert|paste) (text|value)\b|^(write|text)$/],
+  [
+    'type',
+    /\b(type|fill|input)\b|\b(enter|set|write|insert|paste) (text|value)\b|^(text|(keyboard )?write( (in|into|to))?( field)?)$/,
+  ],
   ['select', /\b(select|choose|pick)\b/],
   ['navigate', /\b(navigate|goto|go to|visit|(go|nav)?back|forward|reload|refresh|launch)\b/],
   ['navigate', /\bopen (url|page|tab|app|application|website)\b/],

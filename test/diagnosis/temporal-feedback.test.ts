@@ -141,3 +141,20 @@ test('so is going on long after a late effect is in view', () => {
   for (let n = 0; n < 4; n++) run.tell('ok').ask(listing(refused), PRESS).click(add);
   expect(labels(run.end({ stoppedBy: 'timeout' }))).toEqual(['progress-check-failure@3']);
 });
+
+test('an effect that was only captured late was not late', () => {
+  const run = pressed()
+    .ask(listing(basket(1)), PRESS)
+    .wait(700)
+    .show(basket(1), { lagMs: 750 })
+    .click(add)
+    .show(basket(2));
+  expect(
+    labels(
+      run
+        .tell('ok')
+        .ask(listing(basket(2)), STOP)
+        .end(),
+    ),
+  ).toEqual([]);
+});

@@ -79,6 +79,7 @@ export class Tab {
       title,
       viewport,
       tree,
+      lagMs: Math.round(snapshot.lagMs),
       document: this.dom.document,
     });
   }

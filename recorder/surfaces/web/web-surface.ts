@@ -54,7 +54,7 @@ export async function openWeb(options: WebOptions): Promise<Surface> {
   if (video && !tab.dialog) await until(() => video.frames.started, FIRST_FRAME_PATIENCE_MS, signal);
 
   const watcher = new CommandWatcher(browser, sink, () => options.beforeLastWindowCloses());
-  const tap = await startCdpTap(pipe, watcher);
+  const tap = await startCdpTap(pipe, watcher, (change) => void sink.emit({ type: 'agent.connection', change }));
   scope.defer(() => tap.close());
   const sender = new InputSender(browser, watcher, options.source);
   const { env, placeholders } = browserPointers(tap.url, tap.ws);

@@ -18,8 +18,15 @@ export interface CdpTap {
 const REFUSAL =
   'This is a Failure Lab browser. Use the whole of FAILLAB_CDP_URL, path included, or connect to FAILLAB_CDP_WS.';
 
-/** Offers a browser on a pipe as Chromium's own debugging port would, under a secret path. */
-export async function startCdpTap(pipe: CdpPipe, watcher: CdpWatcher): Promise<CdpTap> {
+/**
+ * Offers a browser on a pipe as Chromium's own debugging port would, under a secret path. `onConnection` hears of the
+ * first client to come and the last to go.
+ */
+export async function startCdpTap(
+  pipe: CdpPipe,
+  watcher: CdpWatcher,
+  onConnection?: (change: 'open' | 'close') => void,
+): Promise<CdpTap> {
   const prefix = `/${newSecret()}`;
   const sockets = new WebSocketServer({ noServer: true, maxPayload: 1 << 28 });
   const bySession = new Map<string, WebSocket>();
@@ -81,6 +88,8 @@ export async function startCdpTap(pipe: CdpPipe, watcher: CdpWatcher): Promise<C
       : pipe.root.send('Target.attachToBrowserTarget'));
     sockets.handleUpgrade(request, socket, head, (client) => {
       used = true;
+      if (sockets.clients.size === 1) onConnection?.('open');
+      client.once('close', () => sockets.clients.size === 0 && server.listening && onConnection?.('close'));
       bySession.set(sessionId, client);
       new CdpClient(client, pipe, watcher, sessionId, kind === 'page' ? targetId : undefined);
     });

@@ -18,6 +18,8 @@ export interface FrameNode extends UiNode {
 }
 
 export interface FrameSnapshot {
+  /** How long ago the page began to change. */
+  lagMs: number;
   /** Since the Unix epoch. */
   time: number;
   location: string;

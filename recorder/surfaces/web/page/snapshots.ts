@@ -47,8 +47,9 @@ export class Snapshots {
   ifChangedSince(pageTime: number): FrameSnapshot | undefined {
     if (this.changedAt === undefined && this.takenAt < pageTime) return undefined;
     clearTimeout(this.timer);
-    this.changedAt = undefined;
     const began = performance.now();
+    const lagMs = began - (this.changedAt ?? began);
+    this.changedAt = undefined;
     const captured = captureTree((root) => this.observe(root));
     for (const field of this.fields()) {
       if (!this.watchingFields) takeChange(field);
@@ -57,7 +58,7 @@ export class Snapshots {
     this.takenAt = performance.now();
     this.cost = this.takenAt - began;
     const viewport = { width: innerWidth, height: innerHeight };
-    return { time: epochTime(began), location: location.href, title: document.title, viewport, ...captured };
+    return { time: epochTime(began), lagMs, location: location.href, title: document.title, viewport, ...captured };
   }
 
   fields(): Element[] {
