@@ -42,7 +42,8 @@ function Comparison({ a, b }: { a: RunDetail; b: RunDetail }): ReactNode {
     const both = [new Playhead(a.events), new Playhead(b.events)] as const;
     const made = { playheads: both, pairs: pairSteps(both[0].steps, both[1].steps), lockstep: new Lockstep([...both]) };
     made.lockstep.show(addressOf(idA, idB)?.step ?? made.pairs.find(({ differs }) => differs)?.number ?? 1);
-    return { ...made, lens: new Store({ picture: a.run.video && b.run.video ? 'video' : 'before' }) as Lens };
+    const lens: Lens = new Store({ picture: a.run.video && b.run.video ? 'video' : 'before' });
+    return { ...made, lens };
   });
   const step = useField(lockstep, 'step');
   const playing = useField(lockstep, 'playing');

@@ -26,9 +26,7 @@ export type FilterName = (typeof FILTER_NAMES)[number];
 export type Filter = Partial<Record<FilterName, string>>;
 
 export function filterIn(query: URLSearchParams): Filter {
-  return Object.fromEntries(
-    FILTER_NAMES.flatMap((name) => (query.get(name) ? [[name, query.get(name)]] : [])),
-  ) as Filter;
+  return Object.fromEntries(FILTER_NAMES.flatMap((name) => (query.get(name) ? [[name, query.get(name)]] : [])));
 }
 
 export function linkWith(path: string, values: Record<string, string | undefined>): string {

@@ -1,7 +1,6 @@
 import { Columns2, Trash2 } from 'lucide-react';
 import { useCallback, useEffect, useMemo, type ReactNode } from 'react';
 import type { Library } from '../../server/api.ts';
-import { newestFirst } from '../data/run-index.ts';
 import { useField } from '../data/store.ts';
 import { useLoad } from '../data/use-load.ts';
 import { useTopic } from '../data/use-topic.ts';
@@ -13,24 +12,17 @@ import { Tabs } from '../parts/tabs.tsx';
 import { toastError } from '../parts/toast.tsx';
 import { countOf } from '../parts/wording.ts';
 import { campaignLink, runLink } from '../route.ts';
-import { campaignColumns, RUN_COLUMNS } from './columns.tsx';
+import { RUN_COLUMNS } from './columns.tsx';
 import { undoLastDeletion } from './deleting.tsx';
 import { FilterBar } from './filter-bar.tsx';
-import {
-  filterCampaigns,
-  filterIn,
-  filterRuns,
-  linkWith,
-  type Filter,
-  type FilterName,
-  type Listed,
-} from './filter.ts';
+import { filterIn, linkWith, type Filter, type FilterName } from './filter.ts';
 import { FirstSteps } from './first-steps.tsx';
-import { ListTable, sorted } from './list-table.tsx';
+import { ListTable } from './list-table.tsx';
 import { SearchBox } from './search-box.tsx';
 import { TrashList } from './trash-list.tsx';
 import { useAddress } from './use-address.ts';
 import { useRowActions } from './use-row-actions.ts';
+import { useRows } from './use-rows.ts';
 import { useSelection } from './use-selection.ts';
 import './library-page.css';
 
@@ -79,16 +71,7 @@ function Lists({ library }: { library: Library }): ReactNode {
     useCallback(() => source.call('trash'), [source]),
     useTopic('trash'),
   );
-  const all = useMemo((): Listed[] => newestFirst([...library.open, ...library.runs]), [library]);
-  const runs = useMemo(() => sorted(filterRuns(all, filter), RUN_COLUMNS, sort ?? ''), [all, filter, sort]);
-  const columns = useMemo(() => {
-    const byId = new Map(list === 'campaigns' ? library.runs.map((run) => [run.id, run]) : []);
-    return campaignColumns((id) => byId.get(id));
-  }, [list, library.runs]);
-  const campaigns = useMemo(
-    () => sorted(filterCampaigns(library.campaigns, runs, filter), columns, sort ?? ''),
-    [library.campaigns, runs, filter, columns, sort],
-  );
+  const { all, runs, campaigns, columns } = useRows(library, filter, sort ?? '');
   const [rows, total, noun] =
     list === 'campaigns' ? [campaigns, library.campaigns.length, 'campaign'] : [runs, all.length, 'run'];
   const selection = useSelection(rows);

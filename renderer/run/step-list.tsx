@@ -1,7 +1,7 @@
 import { CircleHelp, Flag, Keyboard, MousePointer2, Navigation, Split } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import { describeAction } from '../../core/actions.ts';
-import { ofType } from '../../core/events.ts';
+import { ofType, type RunEvent } from '../../core/events.ts';
 import type { Step, StepAction } from '../../core/steps.ts';
 import { PATTERNS } from '../../core/taxonomy.ts';
 import { useField } from '../data/store.ts';
@@ -28,7 +28,7 @@ export function StepList({ children, ...props }: RunProps & { children: ReactNod
   const { events, playhead } = props;
   const { steps } = playhead;
   const current = useField(playhead, 'step');
-  const diverged = useMemo(() => new Set(ofType(events, 'replay.divergence').map(({ step }) => step)), [events]);
+  const diverged = useDiverged(events);
   return (
     <section className="steps">
       <div className="side-heading line">
@@ -60,6 +60,10 @@ export function StepList({ children, ...props }: RunProps & { children: ReactNod
       )}
     </section>
   );
+}
+
+function useDiverged(events: readonly RunEvent[]): Set<number> {
+  return useMemo(() => new Set(ofType(events, 'replay.divergence').map(({ step }) => step)), [events]);
 }
 
 function heightOf(step: Step): number {
