@@ -1,4 +1,4 @@
-import { Eye, Square } from 'lucide-react';
+import { CircleStop, Eye } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { CampaignDetail } from '../../server/api.ts';
 import { jobLink } from '../data/job-list.ts';
@@ -31,7 +31,7 @@ export function CampaignControls({ detail: { campaign } }: { detail: CampaignDet
             disabled={job.state === 'stopping'}
             onClick={() => void source.call('stopJob', { job: job.id }).catch(toastError)}
           >
-            <Square />
+            <CircleStop />
             {job.state === 'stopping' ? 'Stopping…' : 'Cancel'}
           </button>
         </>

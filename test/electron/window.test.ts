@@ -7,7 +7,7 @@ import { windowLaunch } from '../../cli/show-window.ts';
 import { inPackage } from '../../recorder/package-root.ts';
 import { isGone, linuxStatus } from '../../recorder/process/owner.ts';
 import { recordedPage, textOf } from '../renderer/app-page.ts';
-import { button, watchReplayAndRead } from '../renderer/record/journey.ts';
+import { button, handLayer, watchReplayAndRead } from '../renderer/record/journey.ts';
 import { Workspace } from '../support/workspace.ts';
 import { electronForTests, openDisplay } from './display.ts';
 
@@ -123,7 +123,7 @@ describe.skipIf(!binary)(`a window that starts its own engine${binary ? '' : ` (
     await Promise.all([page.waitForEvent('load'), choose('View', 'Reload')]);
   });
 
-  test('a file comes from the menu or from a second `faillab app`, and a download asks where to go', async () => {
+  test('a file comes from the menu, a drop or a second `faillab app`, and a download asks where to go', async () => {
     const task = (id: string) =>
       workspace.write(`${id} & é.yaml`, `{ id: ${id}, surface: web, instruction: Go., start: { url: "about:blank" } }`);
     await button(page, /^Theme/).waitFor();
@@ -141,6 +141,19 @@ describe.skipIf(!binary)(`a window that starts its own engine${binary ? '' : ` (
       stderr: expect.stringContaining('already has a window'),
     });
     await page.getByRole('heading', { name: 'handed', exact: true }).waitFor();
+
+    // Only a file from the disk has a path, and a file input is the way to get one.
+    await page.evaluate(() =>
+      document.body.append(Object.assign(document.createElement('input'), { type: 'file', id: 'given' })),
+    );
+    await page.setInputFiles('#given', task('dropped'));
+    await page.locator('#given').evaluate((input: HTMLInputElement) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(input.files![0]!);
+      input.remove();
+      dispatchEvent(new DragEvent('drop', { dataTransfer }));
+    });
+    await page.getByRole('heading', { name: 'dropped', exact: true }).waitFor();
 
     // No test can click in the system's dialog, so the place that it would give is set instead.
     const saved = path.join(workspace.folder, 'saved.csv');
@@ -165,15 +178,28 @@ describe.skipIf(!binary)(`a window that starts its own engine${binary ? '' : ` (
   test.runIf(onLinux)('when the engine dies it says so, and Restart brings back the same page', async () => {
     await page.getByRole('radio', { name: /By hand/ }).check();
     await button(page, 'Start recording').click();
-    await page.getByLabel('Drive the screen').waitFor();
+    await handLayer(page).waitFor();
     await choose('Go', 'Runs');
     await page.getByRole('link', { name: 'Recording by hand' }).waitFor();
+    // Closing the window asks first, while there is a job.
+    const closeAndAsk = () =>
+      app.evaluate(
+        ({ BrowserWindow, dialog }) =>
+          new Promise((resolve) => {
+            dialog.showMessageBox = async (...given: unknown[]) => (
+              resolve(given.at(-1)),
+              { response: 0, checkboxChecked: false }
+            );
+            BrowserWindow.getAllWindows()[0]!.close();
+          }),
+      );
+    expect(await closeAndAsk()).toMatchObject({ message: 'A recording or replay is under way' });
     const before = new URL(page.url());
     process.kill(childOf(await app.evaluate(() => process.pid), '--for-window')!.pid, 'SIGKILL');
     await textOf(page.getByRole('alert').first()).toMatch(/The engine has stopped.*SIGKILL/s);
     await button(page, 'Restart').click();
     await page.waitForURL(({ pathname }) => pathname !== before.pathname);
-    await textOf(page.getByRole('main')).toMatch(/Interrupted.*handed|handed.*Interrupted/s);
+    await textOf(page.getByRole('main')).toMatch(/Interrupted\s+dropped/);
     expect([new URL(page.url()).origin, await page.getByRole('alert').count()]).toEqual([before.origin, 0]);
   });
 

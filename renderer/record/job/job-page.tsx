@@ -1,4 +1,4 @@
-import { Check, Square } from 'lucide-react';
+import { Check, CircleStop } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import type { Job } from '../../../server/work/api.ts';
 import { describeJob, isUnderWay } from '../../data/job-list.ts';
@@ -80,7 +80,7 @@ function Controls({ job }: { job: Job }): ReactNode {
         title="Ends it now, as interrupted"
         onClick={ask('stopJob')}
       >
-        <Square />
+        <CircleStop />
         Stop
       </button>
       {job.kind === 'hand' && (

@@ -29,7 +29,8 @@ export function JobResult({ job }: { job: Job }): ReactNode {
       {campaign && (
         <p className="line">
           <strong>
-            {campaign.reproduced} of {campaign.valid} reproduced{isUnderWay(job) && ' so far'}
+            {campaign.valid === 0 ? 'No valid run has ended' : `${campaign.reproduced} of ${campaign.valid} reproduced`}
+            {isUnderWay(job) && ' so far'}
           </strong>
           <progress className="push" aria-label="Progress" value={campaign.ended} max={campaign.planned} />
         </p>

@@ -31,7 +31,7 @@ const COMMAND: StartField = {
   key: 'command',
   label: "App's command",
   placeholder: 'mousepad note.txt',
-  hint: "One line for the shell, run in the run's fresh working folder.",
+  hint: "Run in the run's fresh working folder. `./NAME` is a file beside the task.",
 };
 
 const WAYS: Record<SurfaceKind, Way[]> = {

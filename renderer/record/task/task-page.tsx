@@ -20,7 +20,7 @@ export function TaskPage({ file }: { file: string | undefined }): ReactNode {
     }, [source, file]),
   );
   return (
-    <Page trail={[{ label: file === undefined ? 'New task' : 'Edit task' }]}>
+    <Page trail={[{ label: value?.saved.file ? 'Edit task' : 'New task' }]}>
       {error && <Blank title="This file cannot be shown as a form">{error}</Blank>}
       {value && <TaskForm origin={file} {...value} />}
     </Page>

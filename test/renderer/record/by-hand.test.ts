@@ -7,7 +7,7 @@ import { hasDesktop } from '../../recorder/surfaces/desktop/rig.ts';
 import { hasAdb } from '../../recorder/surfaces/virtual-phone/rig.ts';
 import { expectAccessible, textOf, useBrowser } from '../app-page.ts';
 import { emptyLab } from '../../server/work/empty-lab.ts';
-import { button, coloursInMirror, region } from './journey.ts';
+import { button, coloursInMirror, handLayer, region } from './journey.ts';
 
 const open = useBrowser();
 
@@ -17,7 +17,7 @@ async function beginByHand({ recordLink }: Lab, task: string) {
   const page = await open(recordLink(task));
   await page.getByRole('radio', { name: /By hand/ }).check();
   await button(page, 'Start recording').click();
-  await page.getByLabel('Drive the screen').waitFor();
+  await handLayer(page).waitFor();
   return page;
 }
 
@@ -30,7 +30,7 @@ async function clickOn(page: Page, { workspace: { lab } }: Lab, name: string) {
   };
   await expect.poll(() => find().box).toBeDefined();
   const { viewport, box } = find();
-  const shown = (await page.getByLabel('Drive the screen').boundingBox())!;
+  const shown = (await handLayer(page).boundingBox())!;
   const scale = shown.width / viewport.width;
   await page.mouse.click(shown.x + (box!.x + box!.width / 2) * scale, shown.y + (box!.y + box!.height / 2) * scale);
 }
@@ -72,7 +72,7 @@ test('a browser is driven by hand, through a reload of the app, a list and a dia
   await textOf(page.getByRole('form', { name: "The page's confirm" })).toContain('Sure?');
   await expectAccessible(page);
   await button(page, 'OK').click();
-  await page.getByLabel('Drive the screen').hover();
+  await handLayer(page).hover();
   await page.mouse.wheel(0, 300);
   await textOf(region(page, 'Steps')).toContain('scroll');
   expect(await finishAndReplay(page, lab)).toEqual(
@@ -94,7 +94,7 @@ test.skipIf(!hasDesktop)('a desktop is driven by hand', async () => {
   };
   const oracle = [{ file: 'note.txt', equals: 'Hi: é\n' }];
   const page = await beginByHand(lab, lab.workspace.write('note.json', JSON.stringify({ ...task, oracle })));
-  await page.getByLabel('Drive the screen').click();
+  await handLayer(page).click();
   await page.keyboard.type('Hi: é\n');
   await page.keyboard.press('Control+s');
   await textOf(region(page, 'Steps')).toContain('Control+s');

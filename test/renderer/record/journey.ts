@@ -35,3 +35,6 @@ export async function watchReplayAndRead(page: Page) {
   await page.getByRole('link', { name: /Source run/ }).click();
   await textOf(region(page, 'Findings')).toMatch(/Target Grounding Error.*Send/s);
 }
+
+/** What takes a person's input, once the screen is ready for it. */
+export const handLayer = (page: Page) => page.getByRole('textbox', { name: 'Drive the screen' });

@@ -43,6 +43,19 @@ describe('a task', () => {
     expect(loadTask(file).task).toMatchObject({ instruction: 'yes', oracle: [{ text: '1.50' }] });
   });
 
+  test('names what lies beside it from there, in a folder and in a typed command', async () => {
+    const { workspace, call } = await emptyLab();
+    const site = path.dirname(workspace.write('site/index.html', ''));
+    const oracle = [{ command: `node './my check.js'` }, { command: './a | b' }];
+    const written = { surface: 'web', instruction: 'Go.', start: { serve: site }, files: { command: './x' }, oracle };
+    const { file } = await call('saveTask', { written, file: path.join(workspace.folder, 'new.yaml'), replace: false });
+    expect(loadTask(file).task).toMatchObject({
+      start: { serve: './site' },
+      files: { command: './x' },
+      oracle: [{ command: ['node', './my check.js'] }, { command: './a | b' }],
+    });
+  });
+
   test('has its problems told by place, and is not saved with any', async () => {
     const { workspace, call, post } = await emptyLab();
     const written = {
@@ -67,6 +80,7 @@ describe('a task', () => {
     expect(bundled.map(({ surface }: { surface?: string }) => surface)).not.toContain(undefined);
     for (const [index, { file }] of BUNDLED.entries()) {
       const written = await call('readTask', { file, copy: true });
+      expect(JSON.stringify(written), file).not.toMatch(/"\.\.?\//);
       expect(await call('saveTask', { written, file: `${tasksFolder}${index}.yaml`, replace: false })).not.toBeNull();
     }
     expect((await call('taskChoices')).recent.map(({ id }: { id: string }) => id)).toContainEqual(
