@@ -1,5 +1,5 @@
 const MAX_KEY = 300;
-const MAX_KEPT = 20_000;
+const MAX_KEPT = 5000;
 
 /** The same pure function, answering from memory for the short texts that a run repeats at every step. */
 export function remembered<T>(compute: (text: string) => T): (text: string) => T {

@@ -8,8 +8,10 @@ export const normal = remembered((name) => name.toLowerCase().replace(/\s+/g, ''
 
 /** Only the words, in lower case, each with a space on both sides. */
 export const spaced = remembered((text) => {
-  const words = ` ${text.toLowerCase().replace(UNSPACED, ' $& ')} `;
-  return words.replace(/[^\p{L}\p{N}]+/gu, ' ');
+  const lower = ` ${text.toLowerCase()} `;
+  // Unicode's classes are slow, and most text needs none.
+  if (!/[^\t-~]/.test(lower)) return lower.replace(/[^a-z\d]+/g, ' ');
+  return lower.replace(UNSPACED, ' $& ').replace(/[^\p{L}\p{N}]+/gu, ' ');
 });
 
 export function answersTo(element: { name: string }, name: string): boolean {

@@ -85,7 +85,8 @@ function byClient(step: AlignedStep, run: Alignment): Slip | undefined {
           .map((line) => ({ event: id, text: line })),
       )[0]
     : undefined;
-  const complaint = told?.told ?? (run.steps.some(({ response }) => response?.error) ? undefined : printed);
+  // An agent prints the provider's refusal too.
+  const complaint = told?.told ?? (printed && !run.steps.some(({ response }) => response?.error) ? printed : undefined);
   if (!complaint) return undefined;
   const what = told
     ? `The result of '${told.name}' was too large to be passed on`

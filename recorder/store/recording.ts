@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { RunEvent } from '../../core/events.ts';
 import { parseJson } from '../../core/json.ts';
-import { promptSchema, type Prompt } from '../../core/model.ts';
+import { messageSchema, promptSchema, type Message, type Prompt } from '../../core/model.ts';
 import { RECENT_MESSAGES, type Recording } from '../../core/recording.ts';
 import { uiNodeSchema } from '../../core/ui.ts';
 import type { BlobStore } from './blobs.ts';
@@ -30,6 +30,7 @@ export function recordingOf(blobs: BlobStore, instruction: string, events: reado
 class PromptEnds {
   private readonly blobs: BlobStore;
   private readonly chunks = new Map<string, Buffer>();
+  private messages = new Map<string, Message | undefined>();
   private head?: { text: string; settings: Prompt | undefined };
 
   constructor(blobs: BlobStore) {
@@ -58,16 +59,27 @@ class PromptEnds {
     }
   }
 
-  private newest(parts: string[]): Prompt['messages'] | undefined {
+  private newest(parts: string[]): Message[] | undefined {
     for (let count = 2; ; count *= 2) {
       const end = this.joined(parts.slice(-count));
       if (!end) return undefined;
-      let [from, found] = [end.length, 0];
-      for (let at; found < RECENT_MESSAGES && from > 0 && (at = end.lastIndexOf(MESSAGE, from - 1)) !== -1; found++)
-        from = at;
-      if (found === RECENT_MESSAGES || count >= parts.length)
-        return promptSchema.safeParse(parseJson(`{"tools":[],${MESSAGES}${end.toString('utf8', from)}`)).data?.messages;
+      const texts: string[] = [];
+      // After the last message comes `]}`, and after any other a comma.
+      for (let to = end.length - 2; texts.length < RECENT_MESSAGES && to > 0;) {
+        const from = end.lastIndexOf(MESSAGE, to - 1);
+        if (from === -1) break;
+        texts.unshift(end.toString('utf8', from, to));
+        to = from - 1;
+      }
+      if (texts.length === RECENT_MESSAGES || count >= parts.length) return this.parsed(texts);
     }
+  }
+
+  /** Most of them were in the prompt before. */
+  private parsed(texts: string[]): Message[] | undefined {
+    const messages = texts.map((text) => this.messages.get(text) ?? messageSchema.safeParse(parseJson(text)).data);
+    this.messages = new Map(texts.map((text, at) => [text, messages[at]]));
+    return messages.every((message) => message !== undefined) ? messages : undefined;
   }
 
   private joined(parts: string[]): Buffer | undefined {
@@ -79,6 +91,6 @@ class PromptEnds {
       this.chunks.set(part, chunk);
       chunks.push(chunk);
     }
-    return Buffer.concat(chunks);
+    return chunks.length === 1 ? chunks[0] : Buffer.concat(chunks);
   }
 }
