@@ -40,9 +40,7 @@ export async function deleteAfterAsking(
       {orphaned > 0 && (
         <p>{countOf(orphaned, 'campaign')} of replays will have no source run, so none will count as reproducing it.</p>
       )}
-      {labelled > 0 && (
-        <p>The labels of {countOf(labelled, 'run')} stay in the lab, and still count towards agreement.</p>
-      )}
+      {labelled > 0 && <p>The labels of {countOf(labelled, 'run')} stay in the lab.</p>}
     </div>
   );
   if (!(await confirm({ title: `Delete ${what}?`, body, action: 'Delete', danger: true }))) return false;

@@ -130,8 +130,8 @@ function Workbench(given: RunViewProps): ReactNode {
           <div className="run-diagnosis">
             <Verdict run={run} onOpen={setPanel} />
             {!blind && <Findings {...props} chosen={finding} onShow={showFinding} />}
-            {children}
           </div>
+          {children && <div className="run-extra">{children}</div>}
           <StepList {...props}>
             <button className="push line link" onClick={copy}>
               <Link />
