@@ -53,7 +53,7 @@ export interface Rates {
 
 export interface GroupRow extends Rates {
   key: string;
-  /** The commonest primary pattern. */
+  /** The commonest primary pattern; null in a tie. */
   topPattern: PatternId | null;
 }
 
@@ -190,8 +190,9 @@ function shareRows(runs: ReportRun[], names: [string, string][], keyOf: (run: Re
 function groupRows(runs: ReportRun[], keyOf: (run: ReportRun) => string): GroupRow[] {
   return groups(runs, keyOf).map(([key, members]) => {
     const explained = members.filter(({ primary }) => primary !== null);
-    const [top] = groups(explained, ({ primary }) => primary ?? '').sort(([, a], [, b]) => b.length - a.length);
-    return { key, ...ratesOf(members), topPattern: top?.[1][0]?.primary ?? null };
+    const [top, next] = groups(explained, ({ primary }) => primary ?? '').sort(([, a], [, b]) => b.length - a.length);
+    const leader = top?.[1].length === next?.[1].length ? undefined : top?.[1][0];
+    return { key, ...ratesOf(members), topPattern: leader?.primary ?? null };
   });
 }
 

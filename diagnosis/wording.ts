@@ -22,6 +22,7 @@ export function describePoint({ x, y }: Point): string {
 
 export function describeTold(told: Told | undefined, crashed = false): string {
   if (!told) return crashed ? 'the agent crashed' : 'the model was not told';
+  if (!told.isError && !/\p{L}/u.test(told.text)) return 'the tool reported no error';
   return told.isError ? `the tool reported "${excerpt(told.text, 120)}"` : 'the tool reported success';
 }
 

@@ -30,11 +30,12 @@ export function stepLines(lab: Lab, run: Run, limit = Infinity): string[] {
 
 function tracksOf({ response, actions }: Step, reading: StepReading | undefined): [string, string][] {
   const calls = response?.reply?.toolCalls.map(({ name, arguments: written }) => `${name} ${written}`) ?? [];
-  const reply = response?.error ?? (calls.join('; ') || response?.reply?.text);
+  const reply = calls.join('; ') || response?.reply?.text;
   const intents = reading?.intents ?? [];
   const lines = (track: string, texts: string[]): [string, string][] => texts.map((text) => [track, text]);
   return [
     ...lines('model', reply ? [reply] : []),
+    ...lines('error', response?.error === undefined ? [] : [response.error]),
     ...lines(
       'meant',
       reading?.understood === false && (reply || intents.length > 0)
@@ -45,6 +46,10 @@ function tracksOf({ response, actions }: Step, reading: StepReading | undefined)
       'screen',
       actions.map((action) => describeAction(summarizeAction(action))),
     ),
-    ...lines('told', [...new Set(intents.flatMap(({ told }) => (told?.isError ? [told.text] : [])))]),
+    ...lines('told', [
+      ...new Set(
+        intents.flatMap(({ told, inputs }) => (told && (told.isError || inputs.length === 0) ? [told.text] : [])),
+      ),
+    ]),
   ];
 }

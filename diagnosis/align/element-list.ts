@@ -1,5 +1,6 @@
 import { textOf, type Message } from '../../core/model.ts';
 import { isFields } from '../../core/json.ts';
+import { isRef } from '../intent/aim.ts';
 import { findJson, textField, valuesOf } from '../intent/json.ts';
 import { remembered } from '../remembered.ts';
 import { normal } from './names.ts';
@@ -24,6 +25,8 @@ const MARKS = [
   /^[\s*-]*(?:\|SHADOW\(\w+\)\|)?\*?(?:\|[a-z ]+\|?)?\[@?([\w-]*\d[\w-]*)\]:?/i,
   /^[\s*-]*[(#@]?([a-z]{0,4}[-_]?\d+(?:[-_]\d+)?)(?:[.:)|]| -|(?= +[<[a-z]+\b.*["'>]))\s/i,
   /(?:^|[\s([,])(?:ref|uid|bid|index|idx|id)[=:] ?["']?([\w-]+)["']?[)\]]?/,
+  // A row of a table, whose first cell is short.
+  /^[\s|]*([a-z]{0,2}[A-Z\d][\w-]{0,5}|[a-z]{1,2}) ?(?:\| ?|\t)(?=\S)/,
 ];
 const NAMING_ATTRIBUTES = ['aria-label', 'label', 'text', 'placeholder', 'title', 'alt', 'value', 'name'];
 const ROLE_WORD =
@@ -137,6 +140,10 @@ function describe(line: string, below: string[]): Omit<Entry, 'ref'> {
     .exec(line)
     ?.slice(1)
     .find((text) => text !== undefined);
+  // Each cell of a row may be the name.
+  const cells = line.split(/\t| ?\| ?/).filter((cell) => cell.trim().replace(ROLE_WORD, '') !== '');
+  if (/\t|\w ?\| ?\w/.test(line.trim()) && quoted === undefined && !line.includes('<'))
+    return { names: cells.map((cell) => cell.trim()) };
   const rest = line
     .replace(/<[^>]*>|\[[^\]]*\]|\s[\w-]+=("[^"]*"|\S*)/g, ' ')
     .trim()
@@ -154,16 +161,25 @@ function describe(line: string, below: string[]): Omit<Entry, 'ref'> {
   return { names: names.flatMap((name) => name?.trim() || []), id: attribute('id') };
 }
 
-function jsonEntries(value: unknown, depth: number): Entry[] {
+function jsonEntries(value: unknown, depth: number, inList = false): Entry[] {
   if (depth > 30 || typeof value !== 'object' || value === null) return [];
-  const below = Object.values(value).flatMap((inner) => jsonEntries(inner, depth + 1));
+  const below = Object.values(value).flatMap((inner) => jsonEntries(inner, depth + 1, Array.isArray(value)));
   if (!isFields(value)) return below;
-  const [ref] = valuesOf(value, ['ref', 'index', 'idx', 'uid', 'element_id', 'id']);
+  const [given] = valuesOf(value, ['ref', 'index', 'idx', 'uid', 'element_id', 'id']);
+  // Under names that we do not know, an entry of a list leads with its ref.
+  const [first, ...others] = Object.values(value);
+  const ref = given ?? (inList && isRef(first) ? first : undefined);
   const name = textField(value, ['name', 'label', 'aria_label', 'text', 'placeholder', 'title']);
+  const texts = inList
+    ? others.filter(
+        (each): each is string => typeof each === 'string' && each !== ref && each.replace(ROLE_WORD, '') !== '',
+      )
+    : [];
+  const names = name === undefined ? texts.sort((a, b) => b.length - a.length) : [name];
   // The history may quote the model's earlier calls.
   const isCall = textField(value, ['action', 'tool', 'method']) !== undefined;
-  const listed = !isCall && name !== undefined && (typeof ref === 'string' || typeof ref === 'number');
-  return listed ? [{ ref: String(ref), names: [name] }, ...below] : below;
+  const listed = !isCall && names.length > 0 && (typeof ref === 'string' || typeof ref === 'number');
+  return listed ? [{ ref: String(ref), names }, ...below] : below;
 }
 
 function indentOf(line: string): number {

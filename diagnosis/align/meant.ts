@@ -24,8 +24,10 @@ export function meantBy({ aim, verb }: Intent, list: ElementList): Meant | undef
 }
 
 function fromAim({ ref, selector, words }: Aim, list: ElementList): Meant | undefined {
-  const entry = ref === undefined ? undefined : list.find(ref);
-  if (entry) return { ref, ...entry };
+  // A ref with no figure in it reads like a name.
+  const key = ref ?? (words !== undefined && /^\w{1,8}$/.test(words) && !list.holds(words) ? words : undefined);
+  const entry = key === undefined ? undefined : list.find(key);
+  if (entry) return { ref: key, ...entry };
   if (selector !== undefined) return fromSelector(selector.slice(0, 500));
   if (ref !== undefined && !/^\d+$/.test(ref)) return { id: ref, names: words ? [words] : [], described: true };
   return words === undefined ? undefined : { names: [words], described: true };

@@ -64,9 +64,17 @@ export function toldOf(
 
 /** Tools word their errors in every way. Of a call that did nothing, any denial is one. */
 export function ofIdleCall(told: Told): Told {
-  const [first = ''] = told.text.slice(0, 300).split('\n', 1);
+  const fields = parseJson(told.text);
+  const said = isFields(fields)
+    ? valuesOf(fields, ['status', 'result', 'outcome', 'state', 'message', 'detail'])
+    : told.text.slice(0, 300).split('\n', 1);
+  const [first] = said.filter((value) => typeof value === 'string');
   const denies =
-    !SUCCESS.test(first) && !/^[[{]/.test(first) && !isListEntry(first) && DENIAL.test(first.replace(QUOTED, ''));
+    first !== undefined &&
+    !SUCCESS.test(first) &&
+    !/^[[{]/.test(first) &&
+    !isListEntry(first) &&
+    DENIAL.test(first.replace(QUOTED, ''));
   return denies ? { ...told, isError: true } : told;
 }
 

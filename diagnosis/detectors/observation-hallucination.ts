@@ -78,7 +78,7 @@ function absentName({ meant, aim, delivered }: Attempt, step: AlignedStep, run: 
   const met = screenMet(step);
   const screen = run.screens(met);
   const name = meant?.names[0] ?? meant?.id;
-  if (!meant || aim.ref !== undefined || name === undefined || !met || !screen || delivered.length > 0)
+  if (!meant || (meant.ref ?? aim.ref) !== undefined || name === undefined || !met || !screen || delivered.length > 0)
     return undefined;
   if (screen[0]?.truncated || screen.length < 2 || step.seen.shows(name)) return undefined;
   const sought = { ...meant, editable: false, described: true };

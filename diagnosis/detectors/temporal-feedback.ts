@@ -17,8 +17,10 @@ export const temporalFeedback: Detector = {
     // An agent that looks too soon, and then waits, has lost nothing.
     if (run.succeeded) return [];
     let cause: Cause | undefined;
+    let blamed: Cause | undefined;
     return run.steps.flatMap((step) => {
-      const slip = judge(cause, step, run);
+      const slip = cause && cause === blamed ? undefined : judge(cause, step, run);
+      if (slip) blamed = cause;
       const action = step.actions.at(-1);
       if (action) cause = { action, step };
       return slip ?? [];
@@ -46,6 +48,7 @@ const PROMPT_MS = 200;
 const PATIENT_MS = 6000;
 const LEAVING = new Set(['navigate', 'back', 'reload', 'launch']);
 const NEARLY_EMPTY = 2;
+const GAVE_UP = 'gave up';
 const SAMPLE = 20;
 
 function judge(cause: Cause | undefined, step: AlignedStep, run: Alignment): Slip | undefined {
@@ -54,7 +57,8 @@ function judge(cause: Cause | undefined, step: AlignedStep, run: Alignment): Sli
   if (!reaction && step.actions.length === 0) return undefined;
   // A window that has gone is not late.
   if (cause?.step.events.some((event) => isLoss(event) && event.t > cause.action.start)) return undefined;
-  const stale = (cause && laggingView(cause, look, run)) ?? (reaction ? earlyLook(cause, look, run) : undefined);
+  const stale =
+    (cause && laggingView(cause, look, run)) ?? (reaction ? earlyLook(cause, look, reaction, run) : undefined);
   if (!stale) return undefined;
   const after = cause ? `After ${excerpt(describeAction(cause.action))}` : 'At the start';
   return {
@@ -84,8 +88,9 @@ function reactionOf(step: AlignedStep, cause: StepAction | undefined, run: Align
   if (actions.some(({ type }) => LEAVING.has(type))) return 'left the screen';
   const ended =
     attempts.some(({ verb }) => isSignOff(verb)) || (response !== undefined && run.claim?.event === response.id);
-  if (!ended || actions.length > 0) return undefined;
-  return run.claim?.kind === 'success' ? 'called the task done' : 'gave up';
+  if (!ended || actions.length > 0 || run.claim?.kind === 'handed-off' || run.claim?.kind === 'refused')
+    return undefined;
+  return run.claim?.kind === 'success' ? 'called the task done' : GAVE_UP;
 }
 
 function aimsAtThePast({ verb, meant, delivered }: Attempt, step: AlignedStep, { screens }: Alignment): boolean {
@@ -109,11 +114,19 @@ function isRepeat(action: StepAction, earlier: StepAction): boolean {
   );
 }
 
+/** The screen may have changed before the look, and been captured after it. */
+function screenAtLook({ start, before }: AlignedStep, run: Alignment): Snapshot | undefined {
+  const [next] = snapshotsAfter({ t: start }, run);
+  return next && cameAt(next) < start ? next : before;
+}
+
+function cameAt({ t, lagMs = 0 }: Snapshot): number {
+  return t - lagMs;
+}
+
 /** The screen had changed, and the model was shown it as it had been. */
 function laggingView({ action, step: acted }: Cause, step: AlignedStep, run: Alignment): Staleness | undefined {
-  // The screen may have changed before the look, and been captured after it.
-  const [next] = snapshotsAfter({ t: step.start }, run);
-  const missed = next && next.t - (next.lagMs ?? 0) < step.start ? next : step.before;
+  const missed = screenAtLook(step, run);
   const [was, is] = [run.stateOf(action.before), run.stateOf(missed)];
   if (!was || !is || was.content === is.content || is.busy || !step.seen.fresh) return undefined;
   const [gone, come] = [onlyOn(was, is).slice(0, SAMPLE), onlyOn(is, was).slice(0, SAMPLE)];
@@ -144,21 +157,28 @@ function laggingView({ action, step: acted }: Cause, step: AlignedStep, run: Ali
 }
 
 /** The model was shown the screen as it was, but the effect was still to come. */
-function earlyLook(cause: Cause | undefined, step: AlignedStep, run: Alignment): Staleness | undefined {
+function earlyLook(
+  cause: Cause | undefined,
+  step: AlignedStep,
+  reaction: string,
+  run: Alignment,
+): Staleness | undefined {
   const began = cause?.action.end ?? run.steps[0]?.start ?? 0;
-  const [was, seen] = [run.stateOf(cause ? cause.action.before : step.before), run.stateOf(step.before)];
+  const [was, seen] = [run.stateOf(cause ? cause.action.before : step.before), run.stateOf(screenAtLook(step, run))];
   if (!was || !seen) return undefined;
   const busy = seen.busy && (!cause || !was.busy) ? seen.busy : undefined;
   const blank = isNearlyEmpty(seen) && (!cause || cause.action.before?.location !== step.before?.location);
   const unchanged = cause !== undefined && (was.content === seen.content || cause.action.type === 'type');
   const patient = step.start - began > PATIENT_MS;
-  if ((busy ?? blank) ? patient : !unchanged) return undefined;
+  // A screen may answer in two goes, such as "0 results" and then the results.
+  const partial = cause !== undefined && reaction === GAVE_UP && !patient;
+  if ((busy ?? blank) ? patient : !unchanged && !partial) return undefined;
 
   const view = busy
     ? `the screen still showed ${quoted(busy.name || 'a spinner', 50)}`
     : blank
       ? 'the screen was still nearly empty'
-      : 'the screen had not answered yet';
+      : `the screen had not ${unchanged ? 'answered' : 'finished answering'} yet`;
   const missed = lateEffect(cause?.action, step, run);
   if (cause && missed && wentOnRepeating(cause.action, missed, run)) return undefined;
   const news = missed && onlyOn(run.stateOf(missed) as ScreenState, seen);
@@ -184,14 +204,13 @@ function isNearlyEmpty({ items }: ScreenState): boolean {
 
 /** The first new screen after a look, unless an input since can account for it. */
 function lateEffect(cause: StepAction | undefined, look: AlignedStep, run: Alignment): Snapshot | undefined {
-  const seen = run.stateOf(look.before) as ScreenState;
+  const seen = run.stateOf(screenAtLook(look, run)) as ScreenState;
   const earlier = [seen.content, run.stateOf(cause?.before)?.content];
   const [first, ...later] = snapshotsAfter({ t: look.start }, run).filter((snapshot) => {
     const state = run.stateOf(snapshot) as ScreenState;
     return !state.busy && !earlier.includes(state.content) && onlyOn(state, seen).length > 0;
   });
-  const came = first && first.t - (first.lagMs ?? 0);
-  if (!first || came === undefined || came < look.start) return undefined;
+  if (!first) return undefined;
   const since = actionsAround(look.start, run).next.filter(({ start }) => start < first.t);
   const last = since.at(-1);
   if (!last) return first;
@@ -201,7 +220,7 @@ function lateEffect(cause: StepAction | undefined, look: AlignedStep, run: Align
     (snapshot) =>
       actionsAround(snapshot.t, run).last === last && run.stateOf(snapshot)?.content !== run.stateOf(first)?.content,
   );
-  return another || came - last.end > PROMPT_MS ? first : undefined;
+  return another || cameAt(first) - last.end > PROMPT_MS ? first : undefined;
 }
 
 /** An agent that keeps at it after the effect is in plain view is in a loop, and was not misled. */

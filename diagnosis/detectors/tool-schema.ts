@@ -70,7 +70,7 @@ function judge(attempts: Attempt[], step: AlignedStep, run: Alignment, actedLate
     (complained
       ? { what: "The agent's tools could not read the model's call", target: first?.name ?? 'reply' }
       : undefined);
-  if (!fault) return undefined;
+  if (!fault) return unreadLastWord(attempts, step, run);
   const freeText = !first?.toolCall && !step.shown?.replyFormat && !attempts.some(({ form, broken }) => form && broken);
   if (freeText && !complained && !crashed && !wentNowhere(step, run, actedLater)) return undefined;
 
@@ -91,6 +91,21 @@ function judge(attempts: Attempt[], step: AlignedStep, run: Alignment, actedLate
     handled:
       told?.isError === true &&
       (fault.fatal === true || actedLater || run.passed !== false || run.steps.length < step.number + 2),
+  };
+}
+
+/** An agent whose parser is stricter than its model takes a call for the final answer. */
+function unreadLastWord([first]: Attempt[], step: AlignedStep, run: Alignment): Slip | undefined {
+  const ended = step.number === run.steps.length && run.exit?.code === 0 && !run.exit.stoppedBy && run.passed === false;
+  if (!ended || !first?.form || !wantsInput(first)) return undefined;
+  return {
+    step: step.number,
+    message: `The model asked for '${excerpt(first.name)}'; no input followed, and the agent ended as if that were its last word.`,
+    evidence: [first.event, ...(run.exit ? [run.exit.id] : [])],
+    confidence: 0.6,
+    target: 'reply',
+    circumstantial: true,
+    handled: false,
   };
 }
 

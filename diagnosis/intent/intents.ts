@@ -26,7 +26,8 @@ export function intentsOf(
 ): Intent[] {
   const model = step.request?.model ?? '';
   const actions = step.actions.slice(0, ACTIONS_SAMPLED);
-  return callsOf(step).map((call) => {
+  const calls = callsOf(step);
+  return calls.map((call) => {
     const { name, args, space } = call;
     if (managesTabs(name)) return { ...call, verb: 'unknown', aim: {} };
     const aimFor = (verb: Verb): Aim => {
@@ -39,6 +40,8 @@ export function intentsOf(
       return TAKES_TARGET.includes(verb) ? aimByShape(args, verb) : aim;
     };
     let named = call.verb ?? verbOf(name);
+    // `move` may be any move in the game.
+    if (named === 'hover' && calls.length === 1 && actions.length > 0) named = 'unknown';
     if (named === 'unknown') named = verbByDescription(tools.find((tool) => tool.name === name)?.description ?? '');
     if (named === 'unknown' && actions.length === 0) named = learnt?.(name) ?? named;
     const first = aimFor(named);

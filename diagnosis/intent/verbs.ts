@@ -26,7 +26,7 @@ const ABOUT_THE_TASK =
 const SIGN_OFFS: [Verb, RegExp][] = [
   [
     'give-up',
-    /^(give ?up|fail(ed|ure)?|abort|(in|un)feasible|impossible|error env|(cannot|unable to) (complete|finish))$/,
+    /^(give ?up|fail(ed|ure)?|abort|abandon|(in|un)feasible|impossible|error env|(cannot|unable to) (complete|finish))$/,
   ],
   ['refuse', /^(refuse|refusal|decline)$/],
   [

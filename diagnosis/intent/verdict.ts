@@ -11,7 +11,7 @@ export function verdictIn(value: unknown): boolean | undefined {
   const word = typeof value === 'string' || typeof value === 'boolean' ? String(value) : '';
   if (/^(true|yes|ok|success(ful)?|succeeded|achieved|completed?|done)$/i.test(word)) return true;
   if (
-    /^(false|no|error|fail(ed|ure)?|unsuccessful|incomplete|infeasible|impossible|blocked|stuck|ga[iv]e[ _]up)$/i.test(
+    /^(false|no|error|fail(ed|ure)?|unsuccessful|incomplete|infeasible|impossible|blocked|stuck|abandoned|aborted|ga[iv]e[ _]up)$/i.test(
       word,
     )
   )

@@ -123,3 +123,27 @@ test('a connection that closed for good, and one that is made afresh for each ac
   again.emit({ type: 'agent.connection', change: 'open' });
   expect(labels(again.click(basic).tell('fine').ask('', STOP).end())).toEqual([]);
 });
+
+test.each([
+  ['kA | button | Basic\nkB | button | Plus', { text: '<move verb="poke" on="kB"/>' }],
+  ['kA\tbutton\tBasic\nkB\tbutton\tPlus', { text: "<step do='poke' on='kB'/>" }],
+  [
+    '{"things":[{"handle":"c1","kind":"button","caption":"Basic"},{"handle":"c2","kind":"button","caption":"Plus"}]}',
+    call('press_control', { handle: 'c2' }),
+  ],
+])('the list %j is read', (shown, reply) => {
+  const pressing = (hit: typeof plus) =>
+    labels(new BuiltRun([basic, plus]).ask(shown, reply).click(hit).ask('', STOP).end());
+  expect(pressing(basic)).toEqual(['target-grounding-error@1']);
+  expect(pressing(plus)).toEqual([]);
+});
+
+test.each([
+  ['<move verb="end" result="abandoned">There are no trains.</move>', 'failure'],
+  ['<move verb="handover">Over to you.</move>', 'handed-off'],
+])('%s is a sign-off', (text, kind) => expect(readClaim(new BuiltRun([]).ask('', { text }).end())?.kind).toBe(kind));
+
+test('a status other than success, of a call that did nothing, is an error', () => {
+  const run = new BuiltRun([basic, plus]).ask(listing([basic, plus]), call('click', { index: 14 }));
+  expect(labels(run.tell('{"status":"problem"}').ask('', STOP).end())).toEqual(['(observation-hallucination@1)']);
+});

@@ -158,3 +158,18 @@ test('an effect that was only captured late was not late', () => {
     ),
   ).toEqual([]);
 });
+
+test('giving up on an interim answer, but not handing over at one', () => {
+  const none = [add, text('0 trains', 50)];
+  const ending = (reply: typeof STOP) =>
+    labels(
+      pressed()
+        .show(none)
+        .ask(listing(none), reply)
+        .wait(900)
+        .show([add, text('08:15 to Leeds', 50)])
+        .end(),
+    );
+  expect(ending(STOP)).toEqual(FOUND);
+  expect(ending(call('ask_user', { question: 'Which day?' }))).toEqual([]);
+});

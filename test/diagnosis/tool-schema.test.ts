@@ -142,8 +142,9 @@ test.each([
   expect(readClaim(recording)).toBeNull();
 });
 
-test('a sound call in a text form is dropped only if the agent says that it could not read it', () => {
+test('a sound call in a text form is dropped if the agent says that it could not read it, or ends on it', () => {
   const run = () => new BuiltRun([send]).ask(LIST, { text: 'Action: tap(7)' });
   expect(labels(run().print('ERROR: could not parse the reply\n').end())).toEqual(['tool-schema-mismatch@1']);
-  expect(labels(run().end())).toEqual([]);
+  expect(labels(run().end())).toEqual(['tool-schema-mismatch@1']);
+  expect(labels(run().ask(LIST, STOP).end())).toEqual([]);
 });
