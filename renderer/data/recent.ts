@@ -10,7 +10,8 @@ interface Reading {
 const recent = new Map<string, Reading>();
 const KEPT = 24;
 
-function read(key: string, load: () => Promise<unknown>): Promise<unknown> {
+/** Calling it ahead of `useRecent` starts the loading sooner. */
+export function readRecent(key: string, load: () => Promise<unknown>): Promise<unknown> {
   const reading: Reading = recent.get(key) ?? { pending: load().then((value) => (reading.value = value)) };
   reading.pending.catch(() => recent.delete(key));
   recent.delete(key);
@@ -24,7 +25,7 @@ function read(key: string, load: () => Promise<unknown>): Promise<unknown> {
  * value or an error.
  */
 export function useRecent<T>(key: string | undefined, load: () => Promise<T>): Loaded<T> {
-  const loaded = useLoad(useCallback(async () => key && read(key, load), [key, load]));
+  const loaded = useLoad(useCallback(async () => key && readRecent(key, load), [key, load]));
   const value = key && recent.get(key)?.value;
   return (value === undefined ? loaded : { value }) as Loaded<T>;
 }

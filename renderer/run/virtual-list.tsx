@@ -26,7 +26,7 @@ export function VirtualList({ count, heightOf, measured, current = -1, children,
     count,
     getScrollElement: () => scroller.current,
     estimateSize: heightOf,
-    overscan: 6,
+    overscan: 3,
     rangeExtractor(range) {
       const near = defaultRangeExtractor(range);
       return current < 0 || current >= count || near.includes(current)

@@ -12,7 +12,7 @@ import { Divider } from '../divider.tsx';
 import { Fit } from '../picture/fit.tsx';
 import { intentOf, Marks } from '../picture/marks.tsx';
 import type { RunProps } from '../run-props.ts';
-import { usePromptEnd } from '../use-prompt.ts';
+import { usePromptEnd, usePromptEndsAhead } from '../use-prompt.ts';
 import { useReading } from '../use-reading.ts';
 import { isAnswer, observationBefore, observationIn } from './observation.ts';
 import { SeenText } from './seen-text.tsx';
@@ -43,6 +43,7 @@ export function SeenView(props: RunProps): ReactNode {
 
 function Seen({ step, onHide, ...props }: RunProps & { step: Step; onHide: () => void }): ReactNode {
   const { playhead } = props;
+  usePromptEndsAhead(playhead);
   const [width, setWidth] = useView('seenWidth');
   const [asText, setAsText] = useView('seenAsText');
   const intent = intentOf(useReading(props, step), useField(playhead, 'action'));
