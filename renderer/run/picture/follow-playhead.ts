@@ -42,6 +42,8 @@ export function followPlayhead(
   const listening = new AbortController();
   const { signal } = listening;
   for (const name of ['loadedmetadata', 'durationchange', 'seeked']) video.addEventListener(name, follow, { signal });
+  // On a busy machine Chromium can leave the old frame up after a seek. Waiting for a frame has it paint the new one.
+  video.addEventListener('seeked', () => video.requestVideoFrameCallback(() => undefined), { signal });
   video.addEventListener('error', () => report('unplayable'), { signal });
   signal.addEventListener('abort', playhead.subscribe(follow));
   if (video.error) report('unplayable');
