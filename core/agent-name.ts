@@ -1,7 +1,8 @@
-import type { AgentCommand } from './run.ts';
+import type { AgentCommand, Run } from './run.ts';
 
 /** What stands for the agent of an `actions` replay. */
-export const NO_AGENT = '(recorded inputs)';
+const NO_AGENT = '(recorded inputs)';
+const BY_HAND = '(by hand)';
 
 const SHELL = /^(sh|bash|zsh|dash|cmd|pwsh|powershell)$/;
 const INTERPRETER = /^(python[\d.]*w?|pypy[\d.]*|py|node|nodejs|tsx|ts-node|deno|bun|ruby|perl|php|java)$/;
@@ -16,6 +17,15 @@ const SCRIPT = /\.(py|[cm]?[jt]s|sh|rb|pl|php|jar|ps1|bat)$/i;
 /** Folders and modules that every project has, and so tell none from another. */
 const COMMON_FOLDER = /^(src|dist|build|out|lib|bin|scripts)$/;
 const COMMON_MODULE = /^(agents?|main|app|run|cli|src|bot)(\.|$)/;
+
+export function isByHand({ mode, source }: Pick<Run, 'mode' | 'source'>): boolean {
+  return mode === 'actions' && source === null;
+}
+
+/** The name of a run's agent, or of what stood in for one. */
+export function driverOf(run: Pick<Run, 'mode' | 'source' | 'agent'>): string {
+  return isByHand(run) ? BY_HAND : agentName(run.mode === 'actions' ? null : run.agent);
+}
 
 /**
  * A short name that stays the same whatever the agent's arguments, its interpreter or the place of its checkout: a

@@ -1,4 +1,4 @@
-import { agentName } from './agent-name.ts';
+import { driverOf } from './agent-name.ts';
 import { isValid } from './campaign.ts';
 import { outcomeSchema, type Mode, type Outcome, type Run } from './run.ts';
 import { passAllK, passAtK, wilson } from './statistics.ts';
@@ -14,7 +14,7 @@ export interface ReportRun {
   outcome: Outcome;
   silent: boolean;
   primary: PatternId | null;
-  /** From `agentName`. */
+  /** From `driverOf`. */
   agent: string;
   /** False where its task has no oracle. Without it, only an `unjudged` run is taken to have none. */
   judged?: boolean;
@@ -108,8 +108,7 @@ export const DEFAULT_KS = [1, 3, 5, 10, 20];
 
 export function toReportRun(run: Run): ReportRun {
   const { id, task, surface, mode, outcome, silent, primary } = run;
-  const agent = agentName(mode === 'actions' ? null : run.agent);
-  return { id, task, surface, mode, outcome, silent, primary, agent, judged: run.checks.length > 0 };
+  return { id, task, surface, mode, outcome, silent, primary, agent: driverOf(run), judged: run.checks.length > 0 };
 }
 
 /** Handing off, refusing and having no oracle are not failures, unless a finding says that the tools slipped. */

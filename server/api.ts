@@ -31,7 +31,7 @@ export interface OpenRun
   extends
     Pick<Run, 'id' | 'createdAt' | 'task' | 'surface' | 'instruction'>,
     Pick<Run, 'campaign' | 'mode' | 'source'> {
-  /** From `agentName`. */
+  /** From `driverOf`. */
   agent: string;
 }
 

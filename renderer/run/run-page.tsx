@@ -1,7 +1,7 @@
 import { Trash2 } from 'lucide-react';
 import { useLayoutEffect, useState, type ReactNode } from 'react';
+import { driverOf } from '../../core/agent-name.ts';
 import { formatDuration } from '../../core/duration.ts';
-import { toReportRun } from '../../core/report.ts';
 import type { Run } from '../../core/run.ts';
 import type { RunDetail } from '../../server/api.ts';
 import { showInAddress } from '../data/address.ts';
@@ -84,7 +84,7 @@ function routeOf({ id }: Run): { step?: number } | undefined {
 
 function Setting({ run }: { run: Run }): ReactNode {
   const facts = [
-    toReportRun(run).agent,
+    driverOf(run),
     run.surface,
     `seed ${run.seed}`,
     formatDuration(run.durationMs),

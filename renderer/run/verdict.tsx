@@ -1,5 +1,6 @@
 import { Check, Minus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { isByHand } from '../../core/agent-name.ts';
 import { formatDuration } from '../../core/duration.ts';
 import type { StopReason } from '../../core/events.ts';
 import type { Claim, Run } from '../../core/run.ts';
@@ -30,7 +31,8 @@ export function Verdict({ run, onOpen }: { run: Run; onOpen: (panel: string) => 
   const { claim, checks, warnings } = run;
   const failing = checks.filter(({ ok }) => !ok);
   const failed = failing.length > 0;
-  const agent = run.mode === 'actions' ? 'None: recorded inputs only' : claim ? CLAIMS[claim.kind] : describeExit(run);
+  const none = isByHand(run) ? 'None: driven by hand' : 'None: recorded inputs only';
+  const agent = run.mode === 'actions' ? none : claim ? CLAIMS[claim.kind] : describeExit(run);
   return (
     <section aria-label="Verdict">
       <h2>Verdict</h2>

@@ -1,4 +1,4 @@
-import { agentName } from '../../core/agent-name.ts';
+import { driverOf } from '../../core/agent-name.ts';
 import { toCampaign, type CampaignManifest } from '../../core/campaign.ts';
 import { codeName } from '../../core/labels/codebook.ts';
 import type { Entry } from '../../core/labels/entry.ts';
@@ -32,18 +32,10 @@ export function summarizeRun(run: Run, labelled = NOT_LABELLED): RunSummary {
   };
 }
 
-export function summarizeOpenRun({
-  id,
-  createdAt,
-  task,
-  instruction,
-  campaign,
-  mode,
-  source,
-  agent,
-}: Manifest): OpenRun {
-  const name = agentName(mode === 'actions' ? null : agent);
-  return { id, createdAt, task: task.id, surface: task.surface, instruction, campaign, mode, source, agent: name };
+export function summarizeOpenRun(manifest: Manifest): OpenRun {
+  const { id, createdAt, task, instruction, campaign, mode, source } = manifest;
+  const agent = driverOf(manifest);
+  return { id, createdAt, task: task.id, surface: task.surface, instruction, campaign, mode, source, agent };
 }
 
 export function summarizeCampaign(manifest: CampaignManifest, runOf: (id: string) => Run | undefined): CampaignSummary {

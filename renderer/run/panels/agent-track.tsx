@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { isByHand } from '../../../core/agent-name.ts';
 import type { RunEvent } from '../../../core/events.ts';
 import type { Run } from '../../../core/run.ts';
 import type { StepReading } from '../../../core/step-reading.ts';
@@ -55,9 +56,11 @@ export function AgentTrack({ run, step, next, reading, evidence }: Props): React
       {results.length > 0 && <Parts parts={results} />}
       {run.modelCalls === 0 && !step.events.some(({ type }) => type === 'tool.call') && (
         <p className="muted">
-          {run.mode === 'actions'
-            ? 'There is no agent in this replay: the lab sent the recorded inputs.'
-            : 'No model traffic was recorded, so each action is a step.'}
+          {isByHand(run)
+            ? 'There is no agent in this run: a person drove it by hand.'
+            : run.mode === 'actions'
+              ? 'There is no agent in this replay: the lab sent the recorded inputs.'
+              : 'No model traffic was recorded, so each action is a step.'}
         </p>
       )}
       {step.events.map((event) => {

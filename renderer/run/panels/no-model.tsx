@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { isByHand } from '../../../core/agent-name.ts';
 import type { Run } from '../../../core/run.ts';
 import { Blank } from '../../parts/notice.tsx';
 
@@ -6,7 +7,7 @@ export function NoModel({ run }: { run: Run }): ReactNode {
   return (
     <Blank title="This run has no model traffic">
       {run.mode === 'actions'
-        ? 'An actions replay has no agent.'
+        ? `${isByHand(run) ? 'A run driven by hand' : 'An actions replay'} has no agent.`
         : 'To record prompts and replies, have the agent use `OPENAI_BASE_URL`, `ANTHROPIC_BASE_URL` or `GOOGLE_GEMINI_BASE_URL`.'}
     </Blank>
   );

@@ -1,6 +1,7 @@
 import type { Page } from 'playwright';
 import { expect, test } from 'vitest';
 import { describeAction } from '../../../core/actions.ts';
+import { driverOf } from '../../../core/agent-name.ts';
 import { ofType } from '../../../core/events.ts';
 import { flatten, uiNodeSchema } from '../../../core/ui.ts';
 import { hasDesktop } from '../../recorder/surfaces/desktop/rig.ts';
@@ -45,6 +46,7 @@ async function finishAndReplay(page: Page, { call, catalog }: Lab) {
   const { campaign } = await call('startReplay', { run: run.id, count: '1' });
   await expect.poll(() => catalog.campaign(campaign.id)!.running).toBe(false);
   expect(catalog.campaign(campaign.id)).toMatchObject({ mode: 'actions', passed: 1, reproduced: 1 });
+  expect([run, ...catalog.campaign(campaign.id)!.runs].map(driverOf)).toEqual(['(by hand)', '(recorded inputs)']);
   return run.actions.map(describeAction);
 }
 
