@@ -1,6 +1,6 @@
 import { Check } from 'lucide-react';
 import { useEffect, useRef, type ReactNode } from 'react';
-import type { Campaign } from '../../core/campaign.ts';
+import { isValid, type Campaign } from '../../core/campaign.ts';
 import { formatDuration } from '../../core/duration.ts';
 import type { Run } from '../../core/run.ts';
 import type { Selection } from '../library/use-selection.ts';
@@ -79,7 +79,7 @@ export function ResultTable({ campaign, results, selection }: Props): ReactNode 
                     <Check /> Yes
                   </span>
                 ) : (
-                  <span className="muted">No</span>
+                  <span className="muted">{isValid(run) ? 'No' : 'Left out'}</span>
                 )}
               </td>
             )}

@@ -52,8 +52,8 @@ export function RecordPage({ task }: { task: string | undefined }): ReactNode {
       shortcuts={[
         { keys: { ArrowUp: move(-1), k: move(-1), ArrowDown: move(1), j: move(1) }, hint: ['↑ ↓', 'pick a task'] },
         { keys: { '/': () => search.current?.select() }, hint: ['/', 'filter'] },
-        { keys: { n: () => go(taskFormLink()) }, hint: ['n', 'new task'] },
-        { keys: { o: open }, hint: ['o', 'open a task'] },
+        { keys: { n: () => go(taskFormLink()) }, hint: ['N', 'new task'] },
+        { keys: { o: open }, hint: ['O', 'open a task'] },
       ]}
     >
       {error && <Notice tone="bad">{error}</Notice>}

@@ -24,7 +24,7 @@ export function ReplayButton({ run }: { run: Run }): ReactNode {
       if (hostWarning !== undefined || Object.keys(problems).length > 0) setAsking(true);
       else await startReplay(source, usual);
     });
-  useShortcuts([{ keys: { r: () => setAsking(true) }, hint: ['r', 'replay'] }]);
+  useShortcuts([{ keys: { r: () => setAsking(true) }, hint: ['R', 'replay'] }]);
   return (
     <span className="replay-button">
       <button className="control" disabled={work.busy} onClick={replay}>

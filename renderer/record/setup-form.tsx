@@ -47,7 +47,7 @@ export function SetupForm({ file, choices }: { file: string; choices: TaskChoice
     });
   useShortcuts([
     { keys: { 'Mod+Enter': start }, hint: [`${MOD}+Enter`, 'start'] },
-    { keys: { e: () => go(taskFormLink(file)) }, hint: ['e', 'edit the task'] },
+    { keys: { e: () => go(taskFormLink(file)) }, hint: ['E', 'edit the task'] },
   ]);
   const { task, problems = {}, words = [], traffic = [], hostWarning } = preview ?? {};
 

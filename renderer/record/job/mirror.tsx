@@ -43,7 +43,7 @@ export function Mirror({ job, feed, live }: { job: Job; feed: JobFeed; live: boo
   useShortcuts(
     driving
       ? [
-          { keys: { d: takeKeys }, hint: ['d', 'drive'] },
+          { keys: { d: takeKeys }, hint: ['D', 'drive'] },
           { keys: {}, hint: ['Shift+Esc', 'let go of the keyboard'] },
         ]
       : [],
