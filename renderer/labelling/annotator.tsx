@@ -1,10 +1,9 @@
 import { UserRound } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { LIMITS } from '../../core/labels/entry.ts';
 import { Store, useField } from '../data/store.ts';
 import { Dialog } from '../parts/dialog.tsx';
-import { Field } from '../parts/field.tsx';
 import { ifStorage } from './if-storage.ts';
+import { NameField } from './name-field.tsx';
 
 const KEY = 'failure-lab:annotator';
 // A tab keeps its own name through a reload, and a new one starts with the last that was given.
@@ -58,18 +57,13 @@ function NameDialog({ onCancel, onChosen }: { onCancel: () => void; onChosen?: (
       onSubmit={submit}
       buttons={<button className="control primary">Continue</button>}
     >
-      <Field label="Your name" hint="Use the same one on every machine. Case does not matter." problem={problem}>
-        {(control) => (
-          <input
-            {...control}
-            data-autofocus
-            maxLength={LIMITS.name}
-            value={name}
-            onFocus={({ target }) => target.select()}
-            onChange={({ target }) => setName(target.value)}
-          />
-        )}
-      </Field>
+      <NameField
+        label="Your name"
+        hint="Use the same one on every machine. Case does not matter."
+        problem={problem}
+        value={name}
+        onChange={setName}
+      />
     </Dialog>
   );
 }

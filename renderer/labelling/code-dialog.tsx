@@ -5,6 +5,7 @@ import { addCode, mergeCode, rewordCode, type Wording } from '../../core/labels/
 import { LIMITS, type Draft } from '../../core/labels/entry.ts';
 import { Field } from '../parts/field.tsx';
 import { EditDialog } from './edit-dialog.tsx';
+import { NameField } from './name-field.tsx';
 import type { Labels } from './use-labels.ts';
 
 export type CodeEdit =
@@ -88,17 +89,7 @@ function WordingFields({ value, onChange }: { value: Wording; onChange: (wording
   );
   return (
     <>
-      <Field label="Name">
-        {(control) => (
-          <input
-            {...control}
-            data-autofocus
-            maxLength={LIMITS.name}
-            value={value.name}
-            onChange={({ target }) => onChange({ ...value, name: target.value })}
-          />
-        )}
-      </Field>
+      <NameField value={value.name} onChange={(name) => onChange({ ...value, name })} />
       {text('Definition', 'definition')}
       {text('Example', 'example')}
     </>

@@ -7,6 +7,7 @@ import { useField } from '../data/store.ts';
 import { useWorkspace } from '../data/workspace.ts';
 import { Field } from '../parts/field.tsx';
 import { EditDialog } from './edit-dialog.tsx';
+import { NameField } from './name-field.tsx';
 import { anyOf, chosenRuns, RunChooser } from './run-choice.tsx';
 import type { Labels } from './use-labels.ts';
 
@@ -45,19 +46,7 @@ export function StudyDialog({
       onClose={onClose}
     >
       <div className="labelling-fields">
-        {!study && (
-          <Field label="Name">
-            {(control) => (
-              <input
-                {...control}
-                data-autofocus
-                maxLength={LIMITS.name}
-                value={name}
-                onChange={({ target }) => setName(target.value)}
-              />
-            )}
-          </Field>
-        )}
+        {!study && <NameField value={name} onChange={setName} />}
         <Field label="Raters for each run">
           {(control) => (
             <input
