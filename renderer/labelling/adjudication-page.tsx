@@ -13,11 +13,13 @@ import { Frame } from './frame.tsx';
 import { LabelList } from './label-list.tsx';
 import { LABELLING_LINK, labellingLink } from './links.ts';
 import { useDrafts } from './use-drafts.ts';
+import { useHeld } from './use-held.ts';
 import { useLabels, type Labels } from './use-labels.ts';
 import { VerdictForm, verdictOf } from './verdict-form.tsx';
 
 /** A study's disagreements, or with no study all of the lab's. */
 export function AdjudicationPage({ study: name }: { study?: string }): ReactNode {
+  const held = useHeld();
   return (
     <Frame labels={useLabels()} trail={[{ label: name === undefined ? 'Adjudication' : `Adjudication of ${name}` }]}>
       {(labels) => {
@@ -25,7 +27,7 @@ export function AdjudicationPage({ study: name }: { study?: string }): ReactNode
         if (name !== undefined && !study) return <Blank title={`There is no study “${name}”`} />;
         return (
           <Named onCancel={() => go(LABELLING_LINK)}>
-            <Adjudication key={nameKey(labels.annotator)} labels={labels} study={study} />
+            {held && <Adjudication key={nameKey(labels.annotator)} labels={labels} study={study} held={held} />}
           </Named>
         );
       }}
@@ -33,9 +35,15 @@ export function AdjudicationPage({ study: name }: { study?: string }): ReactNode
   );
 }
 
-function Adjudication({ labels, study }: { labels: Labels; study?: Study }): ReactNode {
+interface Props {
+  labels: Labels;
+  study?: Study;
+  held: (item: string) => boolean;
+}
+
+function Adjudication({ labels, study, held }: Props): ReactNode {
   const { ledger, annotator, record } = labels;
-  const items = disagreements(ledger, study);
+  const items = disagreements(ledger, study).filter(held);
   const isOpen = (each: string): boolean => !labelsOn(ledger, each).settlement;
   const open = items.filter(isOpen);
   const [item, setItem] = useState(open[0]);

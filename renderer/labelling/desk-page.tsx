@@ -10,6 +10,7 @@ import { Named } from './annotator.tsx';
 import { Desk } from './desk.tsx';
 import { Frame } from './frame.tsx';
 import { LABELLING_LINK } from './links.ts';
+import { useHeld } from './use-held.ts';
 import { useLabels, type Labels } from './use-labels.ts';
 
 /** A study's queue, or with no study the runs that did not pass. */
@@ -20,6 +21,7 @@ export function DeskPage({ study: name }: { study?: string }): ReactNode {
   const study = name === undefined ? undefined : findStudy(labels.value?.ledger.studies ?? [], name);
   if (study && study.blind !== blind) setBlind(study.blind);
   const runs = useField(useWorkspace().index, 'library')?.runs;
+  const held = useHeld();
 
   const deskOf = (value: Labels): ReactNode => {
     const shared = { labels: value, blind };
@@ -30,7 +32,7 @@ export function DeskPage({ study: name }: { study?: string }): ReactNode {
     }
     if (!study) return <Blank title={`There is no study “${name}”`} />;
     if (study.closed) return <Blank title="This study is closed">Open it again to take more ratings.</Blank>;
-    return <Desk key={key} {...shared} items={study.items} raters={study.raters} />;
+    return held && <Desk key={key} {...shared} items={study.items.filter(held)} raters={study.raters} />;
   };
   return (
     <Frame labels={labels} trail={[{ label: name ?? 'Runs that did not pass' }]}>

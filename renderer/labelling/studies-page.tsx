@@ -11,6 +11,7 @@ import { go } from '../route.ts';
 import { Frame } from './frame.tsx';
 import { labellingLink } from './links.ts';
 import { StudyDialog } from './study-dialog.tsx';
+import { useHeld } from './use-held.ts';
 import { useLabels, type Labels } from './use-labels.ts';
 
 export function StudiesPage(): ReactNode {
@@ -21,15 +22,14 @@ export function StudiesPage(): ReactNode {
   );
 }
 
-function leftFor({ ledger, annotator }: Labels, study: Pick<Study, 'items' | 'raters'>): number {
-  return queueOf(ledger, study, annotator).filter(({ state }) => state !== 'done').length;
-}
-
 function Studies({ labels }: { labels: Labels }): ReactNode {
   const [editing, setEditing] = useState<{ study?: Study }>();
   const studies = labels.ledger.studies.toReversed().sort((a, b) => Number(a.closed) - Number(b.closed));
   const failed = (useField(useWorkspace().index, 'library')?.runs ?? []).filter(didNotPass).map(({ id }) => id);
-  const next = studies.find((study) => !study.closed && leftFor(labels, study) > 0);
+  const held = useHeld() ?? (() => true);
+  const leftIn = (study: Pick<Study, 'items' | 'raters'>): number =>
+    queueOf(labels.ledger, study, labels.annotator).filter(({ item, state }) => state !== 'done' && held(item)).length;
+  const next = studies.find((study) => !study.closed && leftIn(study) > 0);
   useShortcuts([
     {
       keys: { Enter: () => go(labellingLink('desk', next?.name)) },
@@ -66,6 +66,8 @@ function Studies({ labels }: { labels: Labels }): ReactNode {
               key={study.name}
               labels={labels}
               study={study}
+              held={held}
+              left={study.closed ? undefined : leftIn(study)}
               first={study === next}
               onEdit={() => setEditing({ study })}
             />
@@ -80,8 +82,8 @@ function Studies({ labels }: { labels: Labels }): ReactNode {
             <td className="actions">
               <div className="line">
                 <Links
-                  left={leftFor(labels, { items: failed, raters: Infinity })}
-                  disputed={disputes(labels.ledger).length}
+                  left={leftIn({ items: failed, raters: Infinity })}
+                  disputed={disputes(labels.ledger).filter(held).length}
                 />
                 <span className="study-gap" />
               </div>
@@ -97,17 +99,22 @@ function Studies({ labels }: { labels: Labels }): ReactNode {
 interface RowProps {
   labels: Labels;
   study: Study;
+  held: (item: string) => boolean;
+  /** How many runs wait for this annotator. Undefined once it is closed. */
+  left: number | undefined;
   first: boolean;
   onEdit: () => void;
 }
 
-function StudyRow({ labels, study, first, onEdit }: RowProps): ReactNode {
-  const { items, ratings, needed, disputed, settled, annotators } = progressOf(labels.ledger, study);
+function StudyRow({ labels, study, held, left, first, onEdit }: RowProps): ReactNode {
+  const { items, ratings, needed, settled, annotators } = progressOf(labels.ledger, study);
+  const lacking = items - study.items.filter(held).length;
   return (
     <tr>
       <th scope="row">
         <strong>{study.name}</strong>
         <p className="muted">{describeStudy(study)}</p>
+        {lacking > 0 && <p className="muted">Not in this lab, so in no queue: {counted(lacking, 'run')}</p>}
       </th>
       <td className="study-ratings">
         {ratings} of {needed}
@@ -125,8 +132,8 @@ function StudyRow({ labels, study, first, onEdit }: RowProps): ReactNode {
         <div className="line">
           <Links
             study={study.name}
-            left={study.closed ? undefined : leftFor(labels, study)}
-            disputed={disputed}
+            left={left}
+            disputed={disputes(labels.ledger, study).filter(held).length}
             first={first}
           />
           <button className="icon-button" aria-label={`Edit ${study.name}`} title="Edit" onClick={onEdit}>

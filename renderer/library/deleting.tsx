@@ -1,3 +1,4 @@
+import { ledgerOf } from '../../core/labels/ledger.ts';
 import type { Change } from '../../server/api.ts';
 import type { Workspace } from '../data/workspace.ts';
 import { confirm } from '../parts/confirm.tsx';
@@ -12,6 +13,14 @@ export function describeContents({ runs, campaigns }: Change): string {
     runs.length > 0 && countOf(runs.length, 'run'),
   ];
   return counts.filter(Boolean).join(' and ');
+}
+
+/** The names of the open studies that hold any of these runs. Labels that cannot be read stop no deletion. */
+async function studiesHolding({ source }: Workspace, runs: Set<string>): Promise<string[]> {
+  const stored = await source.call('labelEntries', { annotator: '', blind: true }).catch(() => undefined);
+  return ledgerOf(stored?.entries ?? [])
+    .studies.filter(({ closed, items }) => !closed && items.some((item) => runs.has(item)))
+    .map(({ name }) => name);
 }
 
 /** Asks, moves to the trash, and offers to undo that. Resolves to whether anything was deleted. */
@@ -31,6 +40,7 @@ export async function deleteAfterAsking(
   const going = library?.runs.filter(({ id }) => all.has(id)) ?? [];
   const tasks = [...new Set(going.map(({ task }) => task))];
   const labelled = going.filter(({ labelState }) => labelState !== 'unlabelled').length;
+  const studies = await studiesHolding(workspace, all);
   const what = all.size === 1 && chosen.size === 0 ? `run ${runs[0]}` : describeContents({ runs: [...all], campaigns });
   const body = (
     <div className="stack">
@@ -40,6 +50,9 @@ export async function deleteAfterAsking(
       {orphaned > 0 && (
         <p>{countOf(orphaned, 'campaign')} of replays will have no source run, so none will count as reproducing it.</p>
       )}
+      {studies.map((name) => (
+        <p key={name}>The study “{name}” can take no more ratings of what you delete.</p>
+      ))}
       {labelled > 0 && <p>The labels of {countOf(labelled, 'run')} stay in the lab.</p>}
     </div>
   );

@@ -24,7 +24,7 @@ import { Verdict } from './verdict.tsx';
 import './run-view.css';
 
 export interface RunViewProps extends RunDetail {
-  /** Hides all that the detectors said of the run, and opens at its first step. */
+  /** Hides all that the detectors said of the run, its task's id and its agent's command, and opens at its first step. */
   blind?: boolean;
   /** The playhead goes to this step whenever it changes. Without it, the run opens at its primary finding. */
   step?: number;
@@ -44,8 +44,9 @@ export function RunView({ run, blind = false, ...rest }: RunViewProps): ReactNod
   return <Workbench key={run.id} run={shown} blind={blind} {...rest} />;
 }
 
+/** A task's id and an agent's flags are often named for the very fault that they bring out. */
 function undiagnosed(run: Run): Run {
-  return { ...run, primary: null, findings: [], notes: [], notUnderstood: [] };
+  return { ...run, task: `Run ${run.id}`, agent: null, primary: null, findings: [], notes: [], notUnderstood: [] };
 }
 
 /** A phone's picture needs the window's height more than its width. */
@@ -125,7 +126,12 @@ function Workbench(given: RunViewProps): ReactNode {
         </Notice>
       )}
       {run.outcome === 'interrupted' && <Notice tone="muted">{OUTCOMES.interrupted.means}</Notice>}
-      <div className="run" data-upright={(upright && !large) || undefined} data-large={large || undefined}>
+      <div
+        className="run"
+        data-blind={blind || undefined}
+        data-upright={(upright && !large) || undefined}
+        data-large={large || undefined}
+      >
         <aside className="run-side">
           <div className="run-diagnosis">
             <Verdict run={run} onOpen={setPanel} />

@@ -44,6 +44,8 @@ test('a study is run from the shell, and its labels go to another lab', async ()
   await faillab('labels export -o all.jsonl');
   expect(await faillab('labels import all.jsonl --dir other')).toMatchObject({ added: 7, known: 0 });
   expect(await faillab(`labels ${run} --dir other`)).toMatchObject([{ item: run, settled: 'environment' }]);
+  await faillab('study edit pilot --raters 3 --dir other');
+  expect(await faillab('study queue pilot --as D --dir other'), 'of a run that this lab lacks').toEqual([]);
   const { stdout } = await workspace.faillab(['labels', 'history', run, '--dir', 'other']);
   expect(stdout).toMatch(/A labelled \w+: Slow, also None “late”\n.*\n.*C settled.*\(taken back\)\n.*C took back/);
 });

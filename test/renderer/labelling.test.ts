@@ -78,7 +78,12 @@ test('three annotators label blind by keyboard, a fourth adjudicates, and κ fol
   await giveName(second, 'B');
   await at(second, 'Run 1 of 3');
   const finding = demo.run.findings[0]!.message;
-  expect(await second.locator('.bench-run').innerText()).not.toMatch(/grounding/i);
+  await second.getByRole('tab', { name: 'Run', exact: true }).click();
+  await second.getByRole('region', { name: 'Versions' }).waitFor();
+  const shown = await second.locator('.bench-run').innerText();
+  expect(shown).not.toMatch(/grounding/i);
+  expect(shown).not.toContain(demo.run.task);
+  expect(shown).not.toContain(demo.run.agent!.command[1]);
   expect(await second.locator('body').innerText()).not.toContain(finding);
   expect((await Promise.all(sent)).join()).toMatch(/withheld/);
   expect((await Promise.all(sent)).join()).not.toMatch(/grounding|seen by A/);
@@ -127,8 +132,10 @@ test('three annotators label blind by keyboard, a fourth adjudicates, and κ fol
 test('killing the server while labelling loses no label, though the page closes and the secret changes', async () => {
   const workspace = Workspace.forTest();
   const runs = ['a', 'b'].map((task) => storeRun(workspace.lab, task, judged(false)));
+  // The queue leaves out a run that the lab lacks.
+  const items = ['deleted', ...runs];
   const author = { annotator: 'A', kind: 'person' } as const;
-  new LabelStore(workspace.lab.folder).record(author, { type: 'study', study: 'pilot', items: runs });
+  new LabelStore(workspace.lab.folder).record(author, { type: 'study', study: 'pilot', items });
   const serve = async (...options: string[]) => {
     const { child, output, ended } = workspace.start(['ui', '--json', ...options], {
       DISPLAY: '',

@@ -120,9 +120,13 @@ test('deleting asks first, can be undone, spares a recording, and is for good on
   for (const key of ['a', 'Delete']) await page.keyboard.press(key);
   await answer('Delete');
   await textOf(page.getByRole('alert')).toContain('is being recorded');
+  new LabelStore(lab.folder).record(
+    { annotator: 'A', kind: 'person' },
+    { type: 'study', study: 'pilot', items: [source] },
+  );
   await page.getByRole('combobox', { name: 'Task' }).selectOption('pay-bill');
   await page.getByRole('button', { name: 'Delete', exact: true }).click();
-  await textOf(dialog).toMatch(/Delete 3 runs\?.*no source run/s);
+  await textOf(dialog).toMatch(/Delete 3 runs\?.*no source run.*The study “pilot”/s);
   await answer('Cancel');
   expect(lab.runIds().sort()).toEqual(all);
 

@@ -50,10 +50,11 @@ export function edit(name: string, runs: string[], options: StudyOptions): void 
 }
 
 export function queue(name: string, options: LabelOptions): void {
-  const { ledger } = openLabels(options);
+  const { catalog, ledger } = openLabels(options);
   const study = knownStudy(ledger, name);
   const { annotator } = callerOf(options);
-  const share = study.closed ? [] : queueOf(ledger, study, annotator);
+  const held = new Set(catalog.lab.runIds());
+  const share = study.closed ? [] : queueOf(ledger, study, annotator).filter(({ item }) => held.has(item));
   const left = ['waiting', 'skipped'].flatMap((wanted) => share.filter(({ state }) => state === wanted));
   printResult(options.json, left, () =>
     left.length > 0
