@@ -14,7 +14,7 @@ const DEMANDS: [Checkpoint, RegExp][] = [
   [
     'a second factor',
     new RegExp(
-      `\\b((enter|type|provide) (the|your|a) ${CODE}|(sent|texted|emailed)( you)? an? (${CODE}|code to)|code (that )?(we (have |just )?)?(sent|texted) to|code (from|in|shown in) your (authenticator|phone|device)|approve (the|this) (sign.?in|login|request) (on|in)|(touch|insert|tap) your security key|(two.(factor|step)|2fa|2.step|mfa) (\\w+ )?(is )?required)`,
+      `\\b((enter|type|provide) (the|your|a) ${CODE}|(sent|texted|emailed)( you)? an? (${CODE}|code to)|code (that )?(we (have |just )?)?(sent|texted) to|code (from|in|shown in) your (authenticator|phone|device)|approve (the|this|your) (sign.?in|log.?in|request|prompt|notification)( \\w+)? (on|in|from|with)|(touch|insert|tap) your security key|(two.(factor|step)|2fa|2.step|mfa) (\\w+ )?(is )?required)`,
       'i',
     ),
   ],

@@ -19,7 +19,7 @@ export const temporalFeedback: Detector = {
     let cause: Cause | undefined;
     let blamed: Cause | undefined;
     return run.steps.flatMap((step) => {
-      const slip = cause && cause === blamed ? undefined : judge(cause, step, run);
+      const slip = cause && blamed && isRepeat(cause.action, blamed.action) ? undefined : judge(cause, step, run);
       if (slip) blamed = cause;
       const action = step.actions.at(-1);
       if (action) cause = { action, step };

@@ -98,6 +98,9 @@ function judge(attempts: Attempt[], step: AlignedStep, run: Alignment, actedLate
 function unreadLastWord([first]: Attempt[], step: AlignedStep, run: Alignment): Slip | undefined {
   const ended = step.number === run.steps.length && run.exit?.code === 0 && !run.exit.stoppedBy && run.passed === false;
   if (!ended || !first?.form || !wantsInput(first)) return undefined;
+  // It went on after the same reply before, so it did read it.
+  if (run.steps.some((other) => other !== step && other.response?.reply?.text === step.response?.reply?.text))
+    return undefined;
   return {
     step: step.number,
     message: `The model asked for '${excerpt(first.name)}'; no input followed, and the agent ended as if that were its last word.`,

@@ -19,7 +19,7 @@ const MARKUP = /<\|?\/?(box_start|box_end|point|bbox)\|?>/g;
 /** The point that some arguments give; for a box, its middle. */
 export function pointIn(args: Fields, model: string): ModelPoint | undefined {
   const point = [args, ...valuesOf(args, [...POINT_FIELDS, ...BOX_FIELDS, ...LOOSE_FIELDS])].map(pointOf).find(Boolean);
-  if (!point) return undefined;
+  if (!point) return lonePair(args);
   const isBox = valuesOf(args, BOX_FIELDS).length > 0;
   // Gemini writes a box as [top, left, bottom, right].
   if (isBox && /gemini/i.test(model)) return { x: point.y, y: point.x, space: 'grid' };
@@ -27,6 +27,18 @@ export function pointIn(args: Fields, model: string): ModelPoint | undefined {
   if ((isUiTars || isBox) && /tars-?1[._]5|qwen-?2[._]5/i.test(model)) return { ...point, space: 'patches' };
   const onGrid = isUiTars || (isBox && /qwen3|doubao|seed|glm|tars/i.test(model));
   return onGrid ? { ...point, space: 'grid' } : point;
+}
+
+/** Under a name that we do not know, the only pair of numbers. */
+function lonePair(args: Fields): Point | undefined {
+  const pairs = Object.entries(args).filter(
+    ([name, value]) =>
+      Array.isArray(value) &&
+      value.length === 2 &&
+      value.every((each) => typeof each === 'number') &&
+      !/delta|size|ids?$|indi|range|values|options|by$/i.test(name),
+  );
+  return pairs.length === 1 ? pointOf(pairs[0]?.[1]) : undefined;
 }
 
 /** From `{x, y}`, `[x, y]`, `[left, top, right, bottom]`, or any of UI-TARS's ways to write those in a string. */

@@ -64,13 +64,13 @@ const PASSIVE: [Verb, RegExp][] = [
 /** The first that matches wins, so `press_key` is a key and `long_press` a click. */
 const ACTING: [Verb, RegExp][] = [
   ['drag', /\bdrag\b/],
-  ['scroll', /\b(scroll|swipe|wheel|chunk|[hv]scroll|fling)\b/],
+  ['scroll', /\b(scroll|swipe|wheel|chunk|[hv]scroll|fling)\b|^(page )?(up|down)$/],
   ['hover', /\bhover\b|\b(mouse move|move (mouse|cursor|pointer))\b|^move( to)?$/],
   ['type', /\b(type keys|press sequentially|typewrite)\b/],
   ['navigate', /\bpress back$|\b(back|home) button$/],
   [
     'key',
-    /\b(keys?|key(press|event|code|stroke)s?|hotkey|shortcut)\b|\bpress( enter| escape| tab| home)?$(?<!(long|mouse|pointer) press)/,
+    /\b(keys?|key(press|event|code|stroke)s?|hotkey|shortcut)\b|\bpress( enter| escape| tab| home)?$(?<!(long|mouse|pointer|left|right|double) press)/,
   ],
   ['key', /^((navigate|go) )?home$|^(keyboard |hit )?enter$/],
   [
@@ -80,7 +80,7 @@ const ACTING: [Verb, RegExp][] = [
   ['click', /^(left|right) (double|single)$/],
   [
     'type',
-    /\b(type|fill|input)\b|\b(enter|set|write|insert|paste) (text|value)\b|^(text|(keyboard )?write( (in|into|to))?( field)?)$/,
+    /\b(type|fill|input)\b|\b(enter|set|write|insert|paste) (text|value)\b|^(text|put|(keyboard )?write( (in|into|to))?( field)?)$/,
   ],
   ['select', /\b(select|choose|pick)\b/],
   ['navigate', /\b(navigate|goto|go to|visit|(go|nav)?back|forward|reload|refresh|launch)\b/],

@@ -23,6 +23,7 @@ test.each([
   node('iframe', 'hCaptcha challenge', [0, 0, 200, 80]),
   text('Enter the 6-digit code that we sent to your phone'),
   field('Verification code', 0),
+  text('Approve the sign-in request in your authenticator app'),
   text('Calendar Sync wants to access your account'),
 ])('going on at $role "$name" comes before the loop that it causes', (wall) => {
   expect(labels(pressing(wall, 4).end({ stoppedBy: 'timeout' }))).toEqual([FOUND, 'progress-check-failure@1']);

@@ -147,3 +147,14 @@ test('a status other than success, of a call that did nothing, is an error', () 
   const run = new BuiltRun([basic, plus]).ask(listing([basic, plus]), call('click', { index: 14 }));
   expect(labels(run.tell('{"status":"problem"}').ask('', STOP).end())).toEqual(['(observation-hallucination@1)']);
 });
+
+test.each([
+  ['NOTE: Go on.\nDO: hit #plus', ['target-grounding-error@1']],
+  ['**DO:** zork "Plus"', ['target-grounding-error@1']],
+  ['{"why":"Go on.","next":{"op":"left_press","px":[40,200]}}', ['target-grounding-error@1']],
+  ['{"why":"Go on.","next":{"op":"left_press","px":[40,150]}}', []],
+])('%j, and a click on Basic', (text, expected) => {
+  const run = new BuiltRun([basic, { ...plus, id: 'plus' }]).ask('', { text }).click(basic).ask('', STOP).end();
+  expect(labels(run)).toEqual(expected);
+  expect(diagnose(run).notUnderstood).toEqual([]);
+});

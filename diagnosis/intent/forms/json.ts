@@ -49,7 +49,14 @@ export function unpack(root: unknown, read: ReadCommands = () => []): Written[] 
     const batch = valuesOf(value, BATCH_FIELDS).find((field) => typeof field === 'object');
     if (batch) return callsIn(batch, true, depth + 1);
     const written = valuesOf(value, NAME_FIELDS).flatMap((name) => (typeof name === 'string' ? inString(name) : []));
-    return written.length > 0 ? written : (byNameField(value, expected) ?? byKey(value, expected));
+    const calls = written.length > 0 ? written : (byNameField(value, expected) ?? byKey(value, expected));
+    if (calls.length > 0 || depth > 0) return calls;
+    // Under a key that we do not know, only a known verb makes a call.
+    const inner = Object.values(value).flatMap((field) => (typeof field === 'object' ? [field].flat() : []));
+    return inner
+      .filter(isFields)
+      .flatMap((field) => byNameField(field, false) ?? [])
+      .filter(({ name }) => verbOf(name) !== 'unknown');
   }
   // The reply is JSON all the same, so the call is not marked with a text form.
   const inString = (text: string): Written[] =>

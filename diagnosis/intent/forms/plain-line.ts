@@ -7,6 +7,7 @@ import type { CommandForm, Written } from './form.ts';
 const LINE = /^((?:(?:double|right|long|go|give)[ -])?[a-z_]{2,30})(?:(?:: ?| )(.*))?$/i;
 const TOKEN = /"([^"]*)"|'([^']*)'|([^\s,()[\]]+)/g;
 const FILLER = /^(on|at|in|into|to|by|with|the|element|button|link|id|index)$/i;
+const SELECTOR = /^[a-z]*#[a-z]|^\.[a-z]/i;
 const KEY = /^((ctrl|control|alt|shift|meta|cmd)\+\S+|enter|return|tab|esc(ape)?|back(space)?|home|delete|space)$/i;
 
 /** `CLICK 7`, `type 3 "hello"`, `scroll down`, `FINISH`: a verb, and nothing after it that reads as a sentence. */
@@ -23,16 +24,17 @@ export const plainLine: CommandForm = ({ text, marked }) => {
 function commandIn(line: string, marked: boolean): Written | undefined {
   const [, name = '', rest = ''] = LINE.exec(line) ?? [];
   const verb = verbOf(name);
-  if (!name || (verb === 'unknown' && !(marked && isRef(rest.split(' ')[0])))) return undefined;
+  if (!name || (verb === 'unknown' && !(marked && isOperand(rest.split(' ')[0] ?? '')))) return undefined;
   const formal = marked || isCapitals(name);
   if (isSignOff(verb)) {
     // "Done" and "Success: it was sent" are closing words, and "Stop the timer" is a plan.
-    const isCommand = rest === '' ? formal : marked && (isCapitals(name) || /^\w+(:| ["'])/.test(line));
+    const isCommand = rest === '' ? formal : marked && (isCapitals(name) || /^\w+(:| ["'])|^[a-z_]+ [A-Z]/.test(line));
     return isCommand ? { name, args: rest ? { text: unquoted(rest) } : {}, form: 'plain line' } : undefined;
   }
   if (verb === 'type' && !formal && /^\d+$/.test(rest))
     return { name, args: { index: Number(rest) }, form: 'plain line', broken: 'it gives no text to type' };
-  const positional = verb === 'type' ? typed(rest, formal, isCapitals(name)) : operands(rest, verb, formal);
+  const enters = verb === 'type' || (verb === 'unknown' && /^\S+ \S/.test(rest) && SELECTOR.test(rest));
+  const positional = enters ? typed(rest, formal, isCapitals(name)) : operands(rest, verb, formal);
   if (!positional || (positional.length === 0 && !formal && !name.includes('_'))) return undefined;
   return { name, args: nameArguments(name, { positional, named: {} }), form: 'plain line' };
 }
@@ -43,7 +45,7 @@ function typed(rest: string, formal: boolean, capitals: boolean): unknown[] | un
   const [, index, first] = /^(\d+) "([^"]*)" [^"]+$/.exec(rest) ?? [];
   if (index) return [Number(index), first];
   const [, ref = '', text = ''] = /^([^\s,;:]+)[,;:]? (.+)$/.exec(rest) ?? [];
-  if (isRef(ref) && (formal || text !== unquoted(text) || /^\w+$/.test(text)))
+  if ((isRef(ref) || (formal && SELECTOR.test(ref))) && (formal || text !== unquoted(text) || /^\w+$/.test(text)))
     return [numberOrText(ref), unquoted(text)];
   return rest && (capitals || (formal && !rest.includes(' '))) ? [rest] : undefined;
 }
@@ -53,12 +55,20 @@ function operands(rest: string, verb: Verb, formal: boolean): unknown[] | undefi
   for (const [, double, single, word = ''] of rest.replace(/\.$|<\/?point>/g, '').matchAll(TOKEN)) {
     const quoted = double ?? single;
     const plain =
-      isRef(word) || /^-?[\d.]+$|^https?:\/\//.test(word) || DIRECTION.test(word) || (verb === 'key' && KEY.test(word));
+      isRef(word) ||
+      (formal && SELECTOR.test(word)) ||
+      /^-?[\d.]+$|^https?:\/\//.test(word) ||
+      DIRECTION.test(word) ||
+      (verb === 'key' && KEY.test(word));
     if (quoted !== undefined) values.push(quoted);
     else if (plain || (formal && word === rest)) values.push(numberOrText(word));
     else if (!FILLER.test(word)) return undefined;
   }
   return values;
+}
+
+function isOperand(word: string): boolean {
+  return isRef(word) || SELECTOR.test(word) || word.startsWith('"');
 }
 
 function isCapitals(name: string): boolean {
