@@ -1,5 +1,5 @@
 // Makes a fresh clone ready. It runs before any package is installed, so it uses only what Node has.
-// `--all` also installs what only the tests need.
+// `--all` also installs what only the tests need. `--no-programs` stops after the npm packages and the build.
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { isFresh, markFresh } from './stamps.js';
@@ -33,7 +33,7 @@ if (!isFresh('build')) {
   console.error('Building…');
   node('scripts/build.js');
 }
-if (all || !isFresh('programs')) {
+if (!process.argv.includes('--no-programs') && (all || !isFresh('programs'))) {
   node('bin/faillab.js', 'doctor', '--fix', ...(all ? ['--all'] : []));
   markFresh('programs');
   console.error();
