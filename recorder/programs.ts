@@ -1,5 +1,7 @@
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
+import os from 'node:os';
+import path from 'node:path';
 import which from 'which';
 import { LabFault } from '../core/errors.ts';
 
@@ -16,8 +18,20 @@ const CHROME_PLACES = [
 export async function findChromium(): Promise<string | undefined> {
   const chosen = fromSetting('FAILLAB_CHROMIUM');
   if (chosen) return chosen;
-  const { chromium } = await import('playwright');
-  return [chromium.executablePath(), ...CHROMIUM_NAMES.map(onPath), ...CHROME_PLACES].find(exists);
+  const own = mayHavePlaywrightsCopy() ? (await import('playwright')).chromium.executablePath() : undefined;
+  return [own, ...CHROMIUM_NAMES.map(onPath), ...CHROME_PLACES].find(exists);
+}
+
+/** Loading Playwright takes longer than the rest of a command's start, so its usual folder is looked at first. */
+function mayHavePlaywrightsCopy(): boolean {
+  if (process.platform !== 'linux' || Object.keys(process.env).some((name) => /playwright_browsers_path$/i.test(name)))
+    return true;
+  const folder = path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'), 'ms-playwright');
+  try {
+    return fs.readdirSync(folder).some((name) => name.startsWith('chromium-'));
+  } catch {
+    return false;
+  }
 }
 
 /** The setting, then ffmpeg-static's copy, then the system's. */
