@@ -4,7 +4,8 @@ import type { AlignedStep, Alignment, Attempt } from '../align/align.ts';
 import { crashedIn, hadEffect, isUnderstood, screenMet, wantsInput } from '../align/questions.ts';
 import { readingsOf } from '../align/coordinates.ts';
 import { locate, reaches } from '../align/meant.ts';
-import { isOutOfView, isUnready } from '../align/screens.ts';
+import { isOutOfView, isUnready, type Snapshot } from '../align/screens.ts';
+import type { Item } from '../align/sketches.ts';
 import { actionsAround, snapshotsAfter, windowsOf, type Window } from '../align/timeline.ts';
 import { describeMeant, describePoint, describeTold, excerpt, nameOf, quoted, stable } from '../wording.ts';
 import { eachAttempt, evidenceOf, type Detector, type Slip } from './detector.ts';
@@ -41,6 +42,7 @@ const IN_VIEW = 'Scroll a target into view before pressing it.';
 const ENABLED = 'Check that a control is enabled, and wait for it or say that it is not.';
 const FOCUS = 'Bring the window and the field into focus, and check that they have it, before typing.';
 const READY = 'Wait until the app is ready before sending it input.';
+const STARTING = /\b(start|connect|initiali[sz]|boot|warm|load)ing\b/i;
 /** Roles that take no text. A canvas, or a window with no tree, may well: what is in it is not seen. */
 const DEAF_ROLES =
   /^(document|button|link|checkbox|radio|switch|tab|heading|img|text|menuitem|listitem|row|cell|gridcell|list|dialog|region|main|generic)$/;
@@ -152,11 +154,15 @@ function wrongFocus(
         0.85,
       );
     const late = [...windows.values()].find(({ opened }) => opened > action.start && opened < nextInput(action, run));
-    if (late && run.actions[0] !== action)
+    // Otherwise it is the keys that opened it.
+    const launch = actionsAround(action.start - 1, run).last;
+    const pending = launch && !hadEffect(launch, run) && !hasState(launch.target ?? {}, 'editable');
+    if (late?.titles.length && pending)
       return unmet(`the window '${excerpt(late.titles[0] ?? '')}' was not open yet`, 0.8);
   }
+  // A click on a field may open the one that takes the text.
   if (hit && hasState(hit, 'editable'))
-    return reached === false ? unmet(`the focus was on ${nameOf(hit)}`, 0.9) : undefined;
+    return reached === false && !(click && run.succeeded) ? unmet(`the focus was on ${nameOf(hit)}`, 0.9) : undefined;
   const deaf = hit
     ? DEAF_ROLES.test(hit.role) || (hit.role === 'window' && screen?.some((node) => hasState(node, 'interactive')))
     : screen !== undefined;
@@ -200,27 +206,14 @@ function tooEarly({ meant, delivered, told }: Attempt, step: AlignedStep, run: A
       };
   }
   const busy = run.stateOf(before)?.busy;
-  const starting = /\b(start|connect|initiali[sz]|boot|warm|load)ing\b/i.test(busy?.name ?? '');
-  if (
-    busy &&
-    starting &&
-    action &&
-    action.type !== 'scroll' &&
-    busy === run.stateOf(run.snapshots[0])?.busy &&
-    action === run.actions.find(({ type }) => type === action.type)
-  ) {
-    const cleared = later.some((snapshot) => !run.stateOf(snapshot)?.busy);
-    const repeated =
-      run.actions.filter(({ type, target }) => type === action.type && target?.name === action.target?.name).length > 2;
-    if (action.type === 'click' && (cleared || !repeated))
-      return {
-        what: `The ${action.type}${action.target ? ` on ${nameOf(action.target)}` : ''} came while the app still showed ${quoted(busy.name)}`,
-        target: busy.name,
-        confidence: 0.6,
-        guard: READY,
-        circumstantial: true,
-      };
-  }
+  if (busy && action && isPressedWhileStarting(action, busy, later, run))
+    return {
+      what: `The click${action.target ? ` on ${nameOf(action.target)}` : ''} came while the app still showed ${quoted(busy.name)}`,
+      target: busy.name,
+      confidence: 0.6,
+      guard: READY,
+      circumstantial: true,
+    };
   const first = run.actions[0];
   if (!action && told && !told.isError && first && first.start > step.end)
     return {
@@ -231,4 +224,12 @@ function tooEarly({ meant, delivered, told }: Attempt, step: AlignedStep, run: A
       circumstantial: true,
     };
   return undefined;
+}
+
+/** The run's first click, under a notice that was there from the start. One that never clears, in a loop, is a spinner. */
+function isPressedWhileStarting(action: StepAction, busy: Item, later: Snapshot[], run: Alignment): boolean {
+  if (!STARTING.test(busy.name) || busy !== run.stateOf(run.snapshots[0])?.busy) return false;
+  if (action !== run.actions.find(({ type }) => type === 'click')) return false;
+  const repeats = run.actions.filter(({ type, target }) => type === 'click' && target?.name === action.target?.name);
+  return repeats.length <= 2 || later.some((snapshot) => !run.stateOf(snapshot)?.busy);
 }

@@ -91,3 +91,27 @@ test('a press while the app is still starting', () => {
   expect(labels(ended(run()))).toEqual(FOUND);
   expect(labels(ended(run(), 'ok', true))).toEqual([]);
 });
+
+test('a window that opens after the keys was awaited only if a press before them has had no effect yet', () => {
+  const open = button('Open terminal', 300, 0);
+  const typingAfter = (pressed: typeof open) => {
+    const run = new BuiltRun([name, open]);
+    run.emit({ type: 'window', window: 'w1', change: 'open', title: 'Editor' });
+    run
+      .ask('Editor', call('click', { name: pressed.name }))
+      .click(pressed)
+      .tell('ok')
+      .ask('Editor', call('type', { text: 'ls' }));
+    const input = run.emit({ type: 'input', via: 'device', window: 'w1', input: { kind: 'text', text: 'ls' } });
+    run.emit({ type: 'hit', input, target: name });
+    run.emit({ type: 'window', window: 'w2', change: 'open', title: 'Terminal' });
+    return labels(ended(run));
+  };
+  expect(typingAfter(open)).toEqual(['missing-execution-preconditions@2']);
+  expect(typingAfter(name)).toEqual([]);
+});
+
+test('a field may hand its text to one that it opens', () => {
+  const run = new BuiltRun([name]).ask(listing([name]), call('type', { index: 1, text: 'Whitby' })).click(name);
+  expect(labels(ended(run.show([name, town]).type(town, 'Whitby'), 'ok', true))).toEqual([]);
+});
