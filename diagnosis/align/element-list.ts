@@ -34,7 +34,9 @@ const ROLE_WORD =
 const MAX_LINE = 1000;
 
 /** By each kind of mark. */
-const refsIn = remembered((line) => MARKS.map((mark) => mark.exec(line)?.[1]));
+function refsIn(line: string): (string | undefined)[] {
+  return MARKS.map((mark) => mark.exec(line)?.[1]);
+}
 
 export function isListEntry(line: string): boolean {
   return refsIn(line.slice(0, MAX_LINE)).some(Boolean);

@@ -1,7 +1,7 @@
 import { hasState } from '../../core/ui.ts';
 import type { AlignedStep, Alignment } from './align.ts';
 import { checkpointOf } from './checkpoints.ts';
-import { mentions, spaced } from './names.ts';
+import { spaced } from './names.ts';
 import { isOutOfView, lineage, type ScreenNode } from './screens.ts';
 import { isErrorLine } from './told.ts';
 
@@ -30,7 +30,7 @@ const LONG_MS = 1500;
 
 /** The likeliest first. Only a prompt that pictures the screen, or puts it into words, can be checked. */
 export function omissionsOf(run: Alignment): Omission[] {
-  const task = run.recording.instruction;
+  const task = spaced(run.recording.instruction);
   const used = new Set(run.actions.map(({ target }) => target && keyOf(target)));
   const shown = new Set<string>();
   const found = new Map<string, Omission & { sure: boolean }>();
@@ -46,26 +46,29 @@ export function omissionsOf(run: Alignment): Omission[] {
     previous = step;
     if (repeat) for (const omission of found.values()) omission.sure = true;
     if (repeat || !(seen.newPicture || describes(step, screen))) continue;
-    const newcomers = screen.filter((node) => node.name && !initial.has(keyOf(node))).slice(0, SAMPLE);
-    const upToDate = step.start - (step.before?.t ?? 0) > LONG_MS || newcomers.some(({ name }) => seen.shows(name));
+    const isUpToDate = (): boolean => {
+      const newcomers = screen.filter((node) => node.name && !initial.has(keyOf(node))).slice(0, SAMPLE);
+      return step.start - (step.before?.t ?? 0) > LONG_MS || newcomers.some(({ name }) => seen.shows(name));
+    };
 
     let sought = 0;
     for (const node of screen) {
       if (node.role !== 'text' && node.role !== 'alert' && !hasState(node, 'interactive')) continue;
+      const reason = reasonFor(node, screen, task, initial);
+      if (!reason) continue;
       const key = keyOf(node);
       if (shown.has(key) || used.has(key)) continue;
       const known = found.get(key);
       // Missed twice, it was not merely too new.
       if (known) known.sure = true;
-      const reason = known ? undefined : reasonFor(node, screen, task, !initial.has(key));
-      if (!reason || lineage(node).some(checkpointOf) || ++sought > SAMPLE || found.size > SAMPLE) continue;
+      if (known || lineage(node).some(checkpointOf) || ++sought > SAMPLE || found.size > SAMPLE) continue;
       if (isShown(node, step) || isPictured(node, step)) shown.add(key);
       else if (!hasState(node, 'disabled') && !isHintedAt(node, step))
         found.set(key, {
           node,
           step,
           ...reason,
-          sure: initial.has(key) || upToDate || step.number === run.steps.length,
+          sure: initial.has(key) || isUpToDate() || step.number === run.steps.length,
         });
     }
   }
@@ -123,11 +126,11 @@ function reasonFor(
   node: ScreenNode,
   screen: ScreenNode[],
   task: string,
-  isNew: boolean,
+  initial: Set<string>,
 ): Pick<Omission, 'why' | 'weak'> | undefined {
   if (!hasState(node, 'interactive')) {
-    const complains = isNew && (isErrorLine(node.name) || PLEA.test(node.name) || node.parent?.role === 'alert');
-    return complains && node.name && !isOutOfView(node)
+    const complains = isErrorLine(node.name) || PLEA.test(node.name) || node.parent?.role === 'alert';
+    return complains && !initial.has(keyOf(node)) && node.name && !isOutOfView(node)
       ? { why: "the app's answer to an action", weak: true }
       : undefined;
   }
@@ -153,13 +156,12 @@ function reasonFor(
   return undefined;
 }
 
+/** `task` is already spaced. */
 function isNamedIn(task: string, name: string): boolean {
-  if (name.length < 3 || COMMON_WORDS.test(spaced(name))) return false;
-  if (mentions(task, name)) return true;
-  const words = spaced(name)
-    .trim()
-    .split(' ')
-    .filter((word) => word.length > 3);
-  const named = words.filter((word) => mentions(task, word));
+  const whole = spaced(name);
+  if (name.length < 3 || whole === ' ' || COMMON_WORDS.test(whole)) return false;
+  if (task.includes(whole)) return true;
+  const words = whole.split(' ').filter((word) => word.length > 3);
+  const named = words.filter((word) => task.includes(` ${word} `));
   return named.length > 0 && named.length * 2 >= words.length && words.length <= 4;
 }

@@ -5,7 +5,6 @@ import type { Step } from '../../core/steps.ts';
 import type { Call } from '../intent/calls.ts';
 import { isFields, parseJson } from '../../core/json.ts';
 import { valuesOf } from '../intent/json.ts';
-import { remembered } from '../remembered.ts';
 import { isListEntry } from './element-list.ts';
 
 /** What the tools said of a call. */
@@ -107,12 +106,13 @@ function flaggedIn(text: string): boolean | undefined {
   );
 }
 
-export const isErrorLine = remembered((line) => {
+export function isErrorLine(line: string): boolean {
+  if (!ERROR.test(line.slice(0, 300))) return false;
   const own = line
     .slice(0, 300)
     .replace(/"[^"]*"|(?<!\w)'[^']*'|\b(no|0) errors?\b|\berror\W+(none|null|false)|^<\w+>$/gi, '');
   return ERROR.test(own);
-});
+}
 
 function addedLines({ messages, earlier }: FollowUp): string[] {
   const spare = new Map<string, number>();

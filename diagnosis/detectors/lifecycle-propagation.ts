@@ -29,6 +29,8 @@ const STOPPED = /\b(status|state)\W{1,5}(stopped|terminated|destroyed|exited|dea
 const CAPTURE = /\b(screencap|uiautomator|pull|screenshot|source)\b/;
 const SCREENSHOT = /\b(screencap|screenshot)\b|\.(png|jpe?g)\b/;
 const NO_STAND_IN = 'Pass a failed capture on as an error, and never put a stand-in in its place.';
+/** A failed capture explains a look that seems to have come too soon, so it ranks ahead of that. */
+const BEFORE_THE_LOOK = 0.75;
 const POLLS = 3;
 
 /** A capture of the device failed, and the model was asked all the same. */
@@ -47,6 +49,7 @@ function swallowedFailures(run: Alignment): Slip[] {
     const handled = /\b(error|failed|could not|unable|timed out|unavailable)\b/i.test(step.seen.text);
     slips.push({
       step: step.number,
+      rank: step.number - BEFORE_THE_LOOK,
       message: `\`${excerpt(failed.command, 60)}\` failed${said ? ` (${quoted(said)})` : ''}; the model was ${handled ? 'told' : 'asked as if it had worked'}.`,
       evidence: [failed.id, event.id],
       confidence: 0.85,
@@ -70,6 +73,7 @@ function abandonedCaptures(run: Alignment): Slip[] {
     if (!late || shots(previous.events).some(({ t, durationMs }) => t - durationMs > previous.start)) return [];
     return {
       step: number,
+      rank: number - BEFORE_THE_LOOK,
       message: `\`${excerpt(late.command, 60)}\` had not answered when the model was asked; it was sent some other picture, as if that were the screen.`,
       evidence: [late.id, ...(request ? [request.id] : [])],
       confidence: 0.8,

@@ -4,6 +4,7 @@ import { contains, hasState } from '../../core/ui.ts';
 import type { AlignedStep, Alignment, Attempt } from '../align/align.ts';
 import { locate } from '../align/meant.ts';
 import type { Snapshot } from '../align/screens.ts';
+import type { Item } from '../align/sketches.ts';
 import { onlyOn, type ScreenState } from '../align/states.ts';
 import { actionsAround, isLoss, snapshotsAfter, snapshotsBefore } from '../align/timeline.ts';
 import { isSignOff } from '../intent/verbs.ts';
@@ -63,6 +64,8 @@ function judge(cause: Cause | undefined, step: AlignedStep, run: Alignment): Sli
   const after = cause ? `After ${excerpt(describeAction(cause.action))}` : 'At the start';
   return {
     step: cause?.step.number ?? step.number,
+    // The slip is in the look, which may come some steps after the action.
+    rank: look.number - 0.5,
     message: `${after}, ${stale.how}; going by that, at step ${step.number} the agent ${reaction ?? 'acted'}.`,
     evidence: [cause?.action.inputs[0], look.request?.id, step.attempts[0]?.event, stale.missed?.id].filter(
       (id) => id !== undefined,
@@ -139,16 +142,13 @@ function laggingView({ action, step: acted }: Cause, step: AlignedStep, run: Ali
   )
     return { how: 'the screen changed, and the model was sent the same picture as before', missed, confidence: 0.85 };
 
-  const news = come.filter(({ name }) => !acted.seen.shows(name));
-  const known = gone.filter(({ name }) => acted.seen.shows(name) && name !== action.target?.name);
-  const [lingering] = known;
-  if (
-    !lingering ||
-    news.length === 0 ||
-    news.some(({ name }) => step.seen.shows(name)) ||
-    !known.every(({ name }) => step.seen.shows(name))
-  )
-    return undefined;
+  const wasShown = ({ name }: Item): boolean => acted.seen.shows(name);
+  const isShown = ({ name }: Item): boolean => step.seen.shows(name);
+  const telling = gone.filter(({ name }) => name !== action.target?.name);
+  if (telling.some((item) => wasShown(item) && !isShown(item))) return undefined;
+  const lingering = telling.find(wasShown);
+  const news = come.filter((item) => !wasShown(item));
+  if (!lingering || news.length === 0 || news.some(isShown)) return undefined;
   return {
     how: `the screen showed ${quoted(news[0]?.name ?? '', 50)}, and the model was still shown ${quoted(lingering.name, 50)}`,
     missed,

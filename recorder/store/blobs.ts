@@ -74,7 +74,9 @@ export class BlobStore {
     const file = fs.readFileSync(this.fileOf(id));
     const chunks = this.chunksIn(file);
     if (chunks) return Buffer.concat(chunks.map((chunk) => this.read(chunk)));
-    return file[0] === TAG.raw ? file.subarray(1) : zlib.inflateSync(file.subarray(1));
+    return file[0] === TAG.raw
+      ? file.subarray(1)
+      : zlib.inflateSync(file.subarray(1), { chunkSize: Math.max(1024, file.length * 8) });
   }
 
   private chunksIn(file: Buffer): string[] | undefined {

@@ -117,3 +117,9 @@ test('a picture that came before the device had given one', () => {
   abandoned.ask(picture('b'), STOP).emit({ ...shot, durationMs: 4000 });
   expect(labels(abandoned.end())).toEqual(['lifecycle-propagation-failure@2']);
 });
+
+test('a failed capture comes before the early look that it explains', () => {
+  const run = new BuiltRun([pay]).ask(listing([pay]), PRESS).click(pay).show([text('Loading…')]).tell('ok');
+  run.emit({ type: 'agent.observation', command: 'screencap -p', durationMs: 9, isError: true, content: [] });
+  expect(labels(run.ask('Here is the screen.', STOP).end())).toEqual(['lifecycle-propagation-failure@2', 'temporal-feedback-mismatch@1']);
+});
