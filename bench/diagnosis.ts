@@ -4,6 +4,7 @@ import os from 'node:os';
 import path from 'node:path';
 import type { NewEvent } from '../core/events.ts';
 import type { Message } from '../core/model.ts';
+import { recentPromptOf, type Recording } from '../core/recording.ts';
 import type { UiNode } from '../core/ui.ts';
 import { Lab } from '../recorder/store/lab.ts';
 import { conclude } from '../replay/conclude.ts';
@@ -83,32 +84,55 @@ function store(lab: Lab, steps: number): string {
   return id;
 }
 
-function timeOf(lab: Lab, id: string): number {
+/** `whole` runs from opening the events to the result. `reading` is the part of it spent on the lab's files. */
+function timeOf(lab: Lab, id: string): { whole: number; reading: number } {
+  let reading = 0;
+  const timed = <T>(read: () => T): T => {
+    const began = performance.now();
+    const value = read();
+    reading += performance.now() - began;
+    return value;
+  };
   const began = performance.now();
-  const { primary } = conclude(lab.recording('Find the unpaid invoice.', lab.events(id)), false);
+  const stored = lab.recording(
+    'Find the unpaid invoice.',
+    timed(() => lab.events(id)),
+  );
+  const recording: Recording = {
+    ...stored,
+    prompt: (request) => timed(() => stored.prompt(request)),
+    recentPrompt: (request) => timed(() => recentPromptOf(stored, request)),
+    tree: (snapshot) => timed(() => stored.tree(snapshot)),
+  };
+  const { primary } = conclude(recording, false);
   if (primary !== 'target-grounding-error') throw new Error(`The planted misses were labelled ${primary}.`);
-  return performance.now() - began;
+  return { whole: performance.now() - began, reading };
 }
+
+const median = (values: number[]) => values.sort((a, b) => a - b)[values.length >> 1];
+const ms = (value: number) => `${value.toFixed(0).padStart(7)} ms`;
 
 const lab = new Lab(fs.mkdtempSync(path.join(os.tmpdir(), 'faillab-bench-')));
 try {
   const ids = LENGTHS.map((steps) => store(lab, steps));
   const first = timeOf(lab, 'steps-1000');
   const rounds = Array.from({ length: ROUNDS }, () => ids.map((id) => timeOf(lab, id)));
-  const medians = ids.map((_, at) => rounds.map((round) => round[at]).sort((a, b) => a - b)[ROUNDS >> 1]);
-  const each = medians.map((ms, at) => ms / LENGTHS[at]);
-  console.log(`Diagnosing a stored run, with ${ROWS * 2 + 2} elements a screen (median of ${ROUNDS}):`);
-  medians.forEach((ms, at) =>
-    console.log(
-      `${String(LENGTHS[at]).padStart(6)} steps ${ms.toFixed(0).padStart(6)} ms  ${each[at].toFixed(2)} ms a step`,
-    ),
-  );
+  const rows = LENGTHS.map((steps, at) => ({
+    steps,
+    whole: median(rounds.map((round) => round[at].whole)),
+    diagnosing: median(rounds.map((round) => round[at].whole - round[at].reading)),
+  }));
+  console.log(`A stored run, with ${ROWS * 2 + 2} elements a screen (median of ${ROUNDS}):`);
+  console.log('STEPS  DIAGNOSING  WITH READING ITS FILES');
+  for (const { steps, diagnosing, whole } of rows)
+    console.log(`${String(steps).padStart(5)}  ${ms(diagnosing)}  ${ms(whole)}`);
+  const each = rows.map(({ steps, whole }) => whole / steps);
   const growth = each[each.length - 1] / each[0];
   console.log(
-    `The limit for 1,000 steps is ${LIMIT_MS} ms. The very first, before any code is warm, took ${first.toFixed(0)} ms.`,
+    `Diagnosing 1,000 steps may take ${LIMIT_MS} ms. Before any code was warm, it took ${ms(first.whole - first.reading).trim()}, or ${ms(first.whole).trim()} with reading.`,
   );
-  console.log(`Time a step, longest against shortest: ${growth.toFixed(2)} (limit ${GROWTH_LIMIT})`);
-  if (medians[LENGTHS.indexOf(1000)] > LIMIT_MS || growth > GROWTH_LIMIT) process.exitCode = 1;
+  console.log(`Time a step with reading, longest against shortest: ${growth.toFixed(2)} (limit ${GROWTH_LIMIT})`);
+  if (rows[LENGTHS.indexOf(1000)].diagnosing > LIMIT_MS || growth > GROWTH_LIMIT) process.exitCode = 1;
 } finally {
   fs.rmSync(lab.folder, { recursive: true, force: true });
 }

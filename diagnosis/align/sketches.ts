@@ -61,9 +61,10 @@ export function sketchesOf(screens: Screens): (snapshot?: Snapshot) => Sketch | 
   let count = 0;
 
   const itemOf = ({ role, name }: ScreenNode): Item => {
-    const named = byRole.get(role) ?? new Map<string, Item>();
-    const item = named.get(name) ?? newItem(++count, role, name, numberFor);
-    if (item.id === count) byRole.set(role, named.set(name, item));
+    let named = byRole.get(role);
+    if (!named) byRole.set(role, (named = new Map<string, Item>()));
+    let item = named.get(name);
+    if (!item) named.set(name, (item = newItem(++count, role, name, numberFor)));
     return item;
   };
   return (snapshot) => {
@@ -78,23 +79,27 @@ export function sketchesOf(screens: Screens): (snapshot?: Snapshot) => Sketch | 
 
 function newItem(id: number, role: string, name: string, numberFor: (text: string) => number): Item {
   const calm = name.slice(0, 2000).replace(SPINNER, '').trim();
+  const figured = /\d/.test(name);
   const worded = role === 'text' || role === 'status' || role === 'heading' || role === 'button' || role === 'alert';
   return {
     id,
     role,
     name,
     calm: numberFor(calm),
-    shape: numberFor(`${role} ${calm.replace(FIGURES, '#')}`),
+    shape: mix(numberFor(role), numberFor(figured ? calm.replace(FIGURES, '#') : calm)),
     placed: calm !== '' && role !== 'img' && role !== 'status',
-    tally: /\d/.test(name) && TALLY.test(name),
+    tally: figured && TALLY.test(name),
     time: showsTime(name),
-    busy: role === 'progressbar' || (worded && name.length < 100 && BUSY.test(name)),
+    busy:
+      role === 'progressbar' ||
+      (worded && name.length < 100 && /ing|wait|moment|second/i.test(name) && BUSY.test(name)),
   };
 }
 
 function sketch(nodes: ScreenNode[], items: Item[], numberFor: (text: string) => number): Sketch {
-  const column = (): Int32Array => new Int32Array(nodes.length);
-  const [slots, values, states, places] = [column(), column(), column(), column()];
+  const table = new Int32Array(nodes.length * 4);
+  const column = (at: number): Int32Array => table.subarray(at * nodes.length, (at + 1) * nodes.length);
+  const [slots, values, states, places] = [column(0), column(1), column(2), column(3)];
   const moving = new Uint8Array(nodes.length);
   const counts = new Map<number, number>();
   let focus = 0;
