@@ -119,7 +119,14 @@ test('a picture that came before the device had given one', () => {
 });
 
 test('a failed capture comes before the early look that it explains', () => {
-  const run = new BuiltRun([pay]).ask(listing([pay]), PRESS).click(pay).show([text('Loading…')]).tell('ok');
+  const run = new BuiltRun([pay])
+    .ask(listing([pay]), PRESS)
+    .click(pay)
+    .show([text('Loading…')])
+    .tell('ok');
   run.emit({ type: 'agent.observation', command: 'screencap -p', durationMs: 9, isError: true, content: [] });
-  expect(labels(run.ask('Here is the screen.', STOP).end())).toEqual(['lifecycle-propagation-failure@2', 'temporal-feedback-mismatch@1']);
+  expect(labels(run.ask('Here is the screen.', STOP).end())).toEqual([
+    'lifecycle-propagation-failure@2',
+    'temporal-feedback-mismatch@1',
+  ]);
 });
