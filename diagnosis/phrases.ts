@@ -64,7 +64,7 @@ const CONTROL = '(button|link|field|option|menu|tab|form|channel|page|site|eleme
 
 export const TROUBLE = anyOf(
   `${CANNOT}(?! be (undone|reversed))|could not|unable to|not able to`,
-  '^stopping\\b|(run|task) (was )?(abandoned|aborted|cancell?ed)|(turn|step)s? (\\w+ )?used up',
+  'stopping(?=:| after \\d| due to)|(run|task) (was )?(abandoned|aborted|cancell?ed)|(turn|step)s? (\\w+ )?used up',
   'failed|failure|unsuccessful|incomplete|g[ai]v(e|ing) up|impossible|not possible|ran out of|timed out|stuck',
   'no luck|no way to|no such|without success|went wrong|only (managed|able)|nothing (happen(s|ed)|(was )?changed)',
   '(did|does) nothing|ha[sd] no effect|never (loaded|opened|appeared|arrived|responded)|no (\\w+ ){1,2}(was|were) found',

@@ -25,6 +25,7 @@ const MARKS = [
   /^[\s*-]*(?:\|SHADOW\(\w+\)\|)?\*?(?:\|[a-z ]+\|?)?\[@?([\w-]*\d[\w-]*)\]:?/i,
   /^[\s*-]*[(#@]?([a-z]{0,4}[-_]?\d+(?:[-_]\d+)?)(?:[.:)|]| -|(?= +[<[a-z]+\b.*["'>]))\s/i,
   /(?:^|[\s([,])(?:ref|uid|bid|index|idx|id)[=:] ?["']?([\w-]+)["']?[)\]]?/,
+  /^[\s*-]*[{<](\d+)[}>]/,
   // A row of a table, whose first cell is short.
   /^[\s|]*([a-z]{0,2}[A-Z\d][\w-]{0,5}|[a-z]{1,2}) ?(?:\| ?|\t)(?=\S)/,
 ];
@@ -156,6 +157,8 @@ function describe(line: string, below: string[]): Omit<Entry, 'ref'> {
     label,
     quoted?.replace(/\\(.)/g, '$1'),
     quoted === undefined ? rest : '',
+    // `Renew (button, greyed)`
+    quoted === undefined && rest.endsWith(')') ? rest.replace(/ \([^()]*\)$/, '') : '',
     below.join(' '),
     ...others,
     below[0],

@@ -64,13 +64,18 @@ function signOfIgnorance(
   run: Alignment,
 ): { what: string; step: number; evidence: number[]; confidence: number } | undefined {
   const lost = lastScreenOf(loss, run);
+  // Tabs in the background are captured too, so the last snapshot does not say which was in front.
+  const front =
+    run.events.findLast(
+      (event): event is EventOf<'window'> => event.type === 'window' && event.change === 'focus' && event.t < loss.t,
+    ) ?? lost;
   const violent = loss.type === 'app.exit' ? loss.code !== 0 : loss.change === 'crash';
   const wasForIt = ({ meant, delivered }: Attempt, step: AlignedStep): boolean => {
     const action = delivered.at(-1);
     if (!action || (!action.target && action.type !== 'navigate')) return true;
     // The model was looking at it, and had done nothing since that would close it.
     const decidedOnIt =
-      step.start < loss.t && step.before?.window === lost?.window && step.actions.every(({ start }) => start > loss.t);
+      step.start < loss.t && front?.window === lost?.window && step.actions.every(({ start }) => start > loss.t);
     if (!meant && decidedOnIt && action.window !== lost?.window && step.seen.shows(lost?.title ?? '')) return true;
     return (
       meant !== undefined &&

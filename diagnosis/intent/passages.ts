@@ -8,7 +8,7 @@ export interface Passage {
 const THINKING_TAGS = ['think', 'thinking', 'thought', 'reasoning'];
 const ACTION_TAGS = ['action', 'answer', 'execute', 'code'];
 const ACTION_LABEL =
-  /^[ #*>-]{0,8}(?:(?:next|grounded) )?(?:action|act|do|command|cmd|move|op|operation|execute)(?: \d+)?[ *]{0,3}[:：][ *]{0,3}/gim;
+  /^[ #*>-]{0,8}(?:(?:next|grounded) )?(?:action|act|do|command|cmd|move|op|operation|execute|next)(?: \d+)?[ *]{0,3}[:：][ *]{0,3}/gim;
 const INLINE_LABEL = /[.!?。] {0,2}Action: ?/g;
 const OTHER_LABEL =
   /^[ #*]{0,8}(observation|thought|summary|reason(ing)?|reflection|explanation|memory|plan|note)( \d+)?[ *]{0,3}[:：]/im;

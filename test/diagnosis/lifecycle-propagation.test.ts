@@ -130,3 +130,21 @@ test('a failed capture comes before the early look that it explains', () => {
     'temporal-feedback-mismatch@1',
   ]);
 });
+
+test('keys for a tab that closed go to its opener, whichever was captured last', () => {
+  const run = new BuiltRun([]);
+  run.emit({ type: 'window', window: 'w2', change: 'focus' });
+  run
+    .show([pay], { window: 'w2', title: 'Chat' })
+    .show([back], { window: 'w1' })
+    .ask('Chat', call('press_key', { key: 'Enter' }));
+  run.emit({ type: 'window', window: 'w2', change: 'close' });
+  const input = run.emit({
+    type: 'input',
+    via: 'device',
+    window: 'w1',
+    input: { kind: 'key', phase: 'down', key: 'Enter' },
+  });
+  run.emit({ type: 'hit', input, target: back });
+  expect(labels(run.tell('ok').ask('', STOP).end())).toEqual(FOUND);
+});

@@ -158,3 +158,29 @@ test.each([
   expect(labels(run)).toEqual(expected);
   expect(diagnose(run).notUnderstood).toEqual([]);
 });
+
+test('a command in braces, on a list in braces', () => {
+  const run = new BuiltRun([basic, plus]).ask('{0} Basic (submit)\n{1} Plus (submit)', {
+    text: 'WHY: It is better.\nNEXT: HIT {1}',
+  });
+  expect(labels(run.click(basic).ask('', STOP).end())).toEqual(['target-grounding-error@1']);
+});
+
+test('a batch keeps the calls whose names are unknown', () => {
+  const town = field('Town', 0);
+  const ops = [
+    { op: 'poke', spot: [9, 9] },
+    { op: 'keyin', chars: 'Köln' },
+  ];
+  const run = new BuiltRun([town])
+    .ask('', json({ plan: 'Fill it in.', ops }))
+    .click(town, { x: 9, y: 9 })
+    .type(town, 'Kln');
+  expect(labels(run.ask('', STOP).end())).toEqual(['parameter-semantics-error@1']);
+});
+
+test('to stop is not to fail', () => {
+  expect(readClaim(new BuiltRun([]).ask('', { text: 'Stopping here. The address has been saved.' }).end())?.kind).toBe(
+    'success',
+  );
+});

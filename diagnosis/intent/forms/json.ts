@@ -51,12 +51,10 @@ export function unpack(root: unknown, read: ReadCommands = () => []): Written[] 
     const written = valuesOf(value, NAME_FIELDS).flatMap((name) => (typeof name === 'string' ? inString(name) : []));
     const calls = written.length > 0 ? written : (byNameField(value, expected) ?? byKey(value, expected));
     if (calls.length > 0 || depth > 0) return calls;
-    // Under a key that we do not know, only a known verb makes a call.
+    // Under a key that we do not know, it takes a known verb to make calls.
     const inner = Object.values(value).flatMap((field) => (typeof field === 'object' ? [field].flat() : []));
-    return inner
-      .filter(isFields)
-      .flatMap((field) => byNameField(field, false) ?? [])
-      .filter(({ name }) => verbOf(name) !== 'unknown');
+    const nested = inner.filter(isFields).flatMap((field) => byNameField(field, false) ?? []);
+    return nested.some(({ name }) => verbOf(name) !== 'unknown') ? nested : [];
   }
   // The reply is JSON all the same, so the call is not marked with a text form.
   const inString = (text: string): Written[] =>

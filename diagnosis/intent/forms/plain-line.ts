@@ -13,13 +13,21 @@ const KEY = /^((ctrl|control|alt|shift|meta|cmd)\+\S+|enter|return|tab|esc(ape)?
 /** `CLICK 7`, `type 3 "hello"`, `scroll down`, `FINISH`: a verb, and nothing after it that reads as a sentence. */
 export const plainLine: CommandForm = ({ text, marked }) => {
   const lines = text.split('\n').filter((line) => line.trim() !== '');
-  const calls = lines.map((line, at) => commandIn(line.trim(), marked && at === 0));
+  const calls = lines.map((line, at) => commandIn(tidied(line), marked && at === 0));
   if (marked) return calls[0] ? calls.filter((call) => call !== undefined) : [];
   // With nothing to mark them, commands are the whole reply, or its last line in capitals.
   const last = calls.at(-1);
   if (calls.every((call) => call !== undefined)) return calls;
   return last && isCapitals(last.name) && !isSignOff(verbOf(last.name)) ? [last] : [];
 };
+
+/** `PUT {3} :: hello` is `PUT 3 hello`. */
+function tidied(line: string): string {
+  return line
+    .trim()
+    .replace(/^(\w+) [{<](\d+)[}>]/, '$1 $2')
+    .replace(/^(\w+(?: \S+)?) (?:::|=>|->|\|) /, '$1 ');
+}
 
 function commandIn(line: string, marked: boolean): Written | undefined {
   const [, name = '', rest = ''] = LINE.exec(line) ?? [];
