@@ -1,6 +1,5 @@
 import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
-import path from 'node:path';
 import zlib from 'node:zlib';
 import yauzl from 'yauzl';
 import { InputError, messageOf } from '../../core/errors.ts';
@@ -27,18 +26,6 @@ export interface ZipEntry {
   size: number;
 }
 
-/** Whether a file starts as a zip does, whole or not. */
-export function looksLikeZip(file: string): boolean {
-  const start = Buffer.alloc(4);
-  const descriptor = fs.openSync(file, 'r');
-  try {
-    fs.readSync(descriptor, start);
-  } finally {
-    fs.closeSync(descriptor);
-  }
-  return ['PK\x03\x04', 'PK\x05\x06'].includes(start.toString('latin1'));
-}
-
 /** Why a name may not be used as a path within a folder, if it may not. */
 export function pathProblem(name: string): string | undefined {
   if (/^(\/|[a-z]:)/i.test(name) || name.split(/[/\\]/).includes('..')) return 'leads outside its folder';
@@ -52,32 +39,30 @@ export class ZipReader {
   readonly entries: ZipEntry[];
   private readonly zip: yauzl.ZipFile;
   private readonly descriptor: number;
-  private readonly title: string;
   private readonly byName: Map<string, yauzl.Entry>;
 
-  private constructor(zip: yauzl.ZipFile, descriptor: number, title: string, byName: Map<string, yauzl.Entry>) {
+  private constructor(zip: yauzl.ZipFile, descriptor: number, byName: Map<string, yauzl.Entry>) {
     this.zip = zip;
     this.descriptor = descriptor;
-    this.title = title;
     this.byName = byName;
     this.entries = [...byName].map(([name, entry]) => ({ name, size: entry.uncompressedSize }));
   }
 
-  /** `title` is what messages call it. The caller closes it. */
-  static async open(file: string, title = path.basename(file)): Promise<ZipReader> {
+  /** The caller closes it. */
+  static async open(file: string): Promise<ZipReader> {
     const descriptor = fs.openSync(file, 'r');
     let zip: yauzl.ZipFile | undefined;
     try {
       zip = await yauzl.fromFdPromise(descriptor, { decodeStrings: false });
-      return new ZipReader(zip, descriptor, title, unwrapped(await checkedEntries(zip, title)));
+      return new ZipReader(zip, descriptor, unwrapped(await checkedEntries(zip)));
     } catch (error) {
       if (zip) zip.close();
       else fs.closeSync(descriptor);
       if (error instanceof InputError) throw error;
       throw new InputError(
         /signature not found/.test(messageOf(error))
-          ? `${title} is cut off: the list of files that ends a zip is not there. ${AGAIN}.`
-          : `${title} is a damaged zip (${messageOf(error)}). ${AGAIN}.`,
+          ? `This zip is cut off: the list of files that should end it is not there. ${AGAIN}.`
+          : `This zip is damaged (${messageOf(error)}). ${AGAIN}.`,
       );
     }
   }
@@ -89,9 +74,9 @@ export class ZipReader {
   /** No more is ever unpacked than the size that was listed. */
   async read(name: string): Promise<Buffer> {
     const entry = this.byName.get(name);
-    if (!entry) throw new InputError(`${this.title} lacks ${visible(name)}. Ask for a whole copy.`);
+    if (!entry) throw new InputError(`This zip lacks ${visible(name)}. Ask for a whole copy.`);
     const damaged = (how: string): InputError =>
-      new InputError(`${this.title} is damaged: ${visible(name)} ${how}. ${AGAIN}.`);
+      new InputError(`This zip is damaged: ${visible(name)} ${how}. ${AGAIN}.`);
     let data: Buffer;
     try {
       const { fileDataStart } = await this.zip.readLocalFileHeaderPromise(entry, { minimal: true });
@@ -112,9 +97,9 @@ export class ZipReader {
   }
 }
 
-async function checkedEntries(zip: yauzl.ZipFile, title: string): Promise<Map<string, yauzl.Entry>> {
+async function checkedEntries(zip: yauzl.ZipFile): Promise<Map<string, yauzl.Entry>> {
   const refuse = (why: string): never => {
-    throw new InputError(`${title} is refused: ${why}.`);
+    throw new InputError(`This zip is refused: ${why}.`);
   };
   if (zip.entryCount > ZIP_LIMITS.entries)
     refuse(`it has ${zip.entryCount} files, and the limit is ${ZIP_LIMITS.entries}`);

@@ -1,0 +1,4 @@
+import type { ExportFormat } from '../format.ts';
+
+/** In the order that the app offers them. */
+export const FORMATS: ExportFormat[] = [];
