@@ -3,8 +3,12 @@ import type { Mode, Result } from './run.ts';
 
 /** Whether a valid replay ended as its source did, and for the same reason. */
 export function reproduces(source: Result, replay: Result, mode: Mode): boolean {
-  const signature = mode === 'actions' ? screenSignature : fullSignature;
-  return signature(source) === signature(replay);
+  return signatureOf(source, mode) === signatureOf(replay, mode);
+}
+
+/** The same for two runs that ended in the same way, and for the same reason. */
+export function signatureOf(result: Result, mode: Mode): string {
+  return mode === 'actions' ? screenSignature(result) : fullSignature(result);
 }
 
 function fullSignature({ outcome, checks, primary, findings }: Result): string {

@@ -1,0 +1,53 @@
+import type { Outcome, Run } from './run.ts';
+import { signatureOf } from './signature.ts';
+import type { PatternId } from './taxonomy.ts';
+
+/** Runs of one task that ended in the same way, and for the same reason. */
+export interface RunGroup {
+  task: string;
+  outcome: Outcome;
+  pattern: PatternId | null;
+  /** What the pattern's finding is about, such as an element or a tool. */
+  target: string | null;
+  /** The oracle's checks that did not hold. */
+  checks: string[];
+  /** Ids, in the order given. */
+  runs: string[];
+  /** Whether these are the runs that ended as their source did. */
+  reproduces: boolean;
+}
+
+/** Failures first, the largest first; then the runs that passed; then those that count in no rate. */
+export function groupRuns(runs: readonly Run[], reproducedBy: readonly string[] = []): RunGroup[] {
+  const reproduced = new Set(reproducedBy);
+  const groups = new Map<string, RunGroup>();
+  for (const run of runs) {
+    const reproduces = reproduced.has(run.id);
+    const key = JSON.stringify([run.task, run.outcome, reproduces, hasReason(run) && signatureOf(run, run.mode)]);
+    const group = groups.get(key) ?? { ...traitsOf(run), runs: [], reproduces };
+    group.runs.push(run.id);
+    groups.set(key, group);
+  }
+  return [...groups.values()].sort((a, b) => rank(a) - rank(b) || b.runs.length - a.runs.length);
+}
+
+/** Of a run or a group: whether it was judged, and did not pass. */
+export function failed(ended: { outcome: Outcome }): boolean {
+  return rank(ended) === 0;
+}
+
+/** With no oracle, a run can still have a finding. */
+function hasReason(run: Run): boolean {
+  return failed(run) || (run.outcome === 'unjudged' && run.primary !== null);
+}
+
+function rank({ outcome }: { outcome: Outcome }): number {
+  return ['passed', 'unjudged', 'interrupted', 'invalid'].indexOf(outcome) + 1;
+}
+
+function traitsOf(run: Run): Omit<RunGroup, 'runs' | 'reproduces'> {
+  const { task, outcome, primary, findings, checks } = run;
+  if (!hasReason(run)) return { task, outcome, pattern: null, target: null, checks: [] };
+  const target = (primary && findings[0]?.target) ?? null;
+  return { task, outcome, pattern: primary, target, checks: checks.filter(({ ok }) => !ok).map(({ check }) => check) };
+}
