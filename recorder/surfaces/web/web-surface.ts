@@ -16,6 +16,7 @@ import { webHand } from './hand.ts';
 import { InputSender } from './input-sender.ts';
 import { serveFolder } from './site.ts';
 import { openStartPage, withSeed } from './start-page.ts';
+import { interceptRequests } from './traffic/interception.ts';
 import { WebScreen } from './web-screen.ts';
 
 type WebOptions = SurfaceOptions<TaskOn<'web'>>;
@@ -47,7 +48,7 @@ export async function openWeb(options: WebOptions): Promise<Surface> {
   await until(() => browser.front !== undefined, FIRST_TAB_PATIENCE_MS, signal);
   const tab = browser.front;
   if (!tab) throw new LabFault('Chromium opened no tab. Run `faillab doctor`.');
-  await Promise.all([tab.ready, browser.fitWindow(tab)]);
+  await Promise.all([tab.ready, browser.fitWindow(tab), interceptRequests(pipe, options.requestRules ?? [])]);
   const instruction = await openStartPage(tab, startUrl, task.start, seed, signal);
   browser.startFilming();
   await takeSnapshots(browser);

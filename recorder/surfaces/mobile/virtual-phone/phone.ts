@@ -9,6 +9,7 @@ import { unlessAborted } from '../../../waiting.ts';
 import { launchChromium } from '../../web/chromium.ts';
 import { serveFolder } from '../../web/site.ts';
 import { withSeed } from '../../web/start-page.ts';
+import { interceptRequests, type RequestRule } from '../../web/traffic/interception.ts';
 import { startDaemon } from './adb/daemon.ts';
 import { shellService } from './adb/shell-service.ts';
 import { serveSync } from './adb/sync-service.ts';
@@ -28,6 +29,7 @@ export interface VirtualPhoneOptions {
   /** Installed as the app `SITE_PACKAGE`. */
   site?: { folder: string; page: string };
   seed: number;
+  requestRules?: RequestRule[];
 }
 
 export interface VirtualPhone {
@@ -75,6 +77,11 @@ export async function startVirtualPhone(options: VirtualPhoneOptions): Promise<V
     onError(new LabFault(`The virtual phone's Chromium ended (${exit.signal ?? `exit ${exit.code}`}).`)),
   );
 
+  const own = `http://${LOOPBACK}:${port}/`;
+  await interceptRequests(
+    pipe,
+    (options.requestRules ?? []).map((rule) => (request) => (request.url.startsWith(own) ? undefined : rule(request))),
+  );
   const onCrash = (): void => onError(new LabFault("The virtual phone's page crashed."));
   const device = new Device({ pipe, version, url: `http://${LOOPBACK}:${port}/index.html`, seed, siteUrl, onCrash });
   await unlessAborted(signal, device.start(signal)).catch((error: unknown) => {
