@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { stopReasonSchema } from './events.ts';
 import { checkResultSchema } from './oracle.ts';
+import { borrowedSchema, originSchema } from './origin.ts';
 import { taskSchema } from './task.ts';
 import { patternIdSchema, type PatternId } from './taxonomy.ts';
 import type { SurfaceKind } from './ui.ts';
@@ -119,6 +120,11 @@ export const manifestSchema = z.object({
   maxSteps: z.number().optional(),
   versions: z.record(z.string(), z.string()),
   owner: ownerSchema,
+  /** On all that was imported. Neither it nor what is `borrowed` from it runs without the user's trust. */
+  origin: originSchema.optional(),
+  borrowed: borrowedSchema.optional(),
+  /** Its recording was left out of a bundle. Its result still counts in rates. */
+  resultOnly: z.boolean().optional(),
   /** Absent while the run goes on. */
   result: resultSchema.optional(),
 });
@@ -141,10 +147,13 @@ export interface Run extends Result {
   agent: AgentCommand | null;
   timeoutMs: number;
   versions: Record<string, string>;
+  origin?: Manifest['origin'];
+  resultOnly?: boolean;
 }
 
 export function toRun(manifest: Manifest, result: Result, video: string | null): Run {
   const { id, task, createdAt, instruction, seed, mode, source, campaign, agent, timeoutMs, versions } = manifest;
   const setting = { createdAt, instruction, seed, mode, source, campaign, agent, timeoutMs, versions };
-  return { id, task: task.id, surface: task.surface, ...result, video, ...setting };
+  const { origin, resultOnly } = manifest;
+  return { id, task: task.id, surface: task.surface, ...result, video, ...setting, origin, resultOnly };
 }
