@@ -14,6 +14,8 @@ export class LabAway extends Error {}
 
 /** Where the renderer gets all that it shows. A call that fails rejects with a message for the reader. */
 export interface DataSource extends Queries {
+  /** An exported page has no files beside it, so it brings the icon's address and the stage's HTML. */
+  inline?: { icon: string; stage: string };
   /** With no media type. */
   blob(id: string): Promise<Blob>;
   videoUrl(run: string): string;

@@ -1,5 +1,6 @@
 import { ChevronRight } from 'lucide-react';
 import { Fragment, useContext, type ReactNode } from 'react';
+import { useWorkspace } from '../data/workspace.ts';
 import { go, LIBRARY_LINK } from '../route.ts';
 import { useListedShortcuts, useShortcuts, type Shortcut } from './keys.ts';
 import { SectionsContext } from './section.ts';
@@ -30,7 +31,7 @@ export function Page({ trail = [], shortcuts = [], aside, children }: Props): Re
   return (
     <div className="page">
       <header className="page-top line">
-        <img src="icon.svg" alt="" width={18} height={18} />
+        <img src={useWorkspace().source.inline?.icon ?? 'icon.svg'} alt="" width={18} height={18} />
         <strong>Failure Lab</strong>
         <nav className="page-sections" aria-label="Sections">
           {sections.map(({ title, link, Icon }) => (

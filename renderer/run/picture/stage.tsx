@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Size } from '../../../core/ui.ts';
+import { useWorkspace } from '../../data/workspace.ts';
 
 interface Props {
   title: string;
@@ -10,10 +11,11 @@ interface Props {
 
 /** Where recorded pages are rebuilt: a document whose content policy allows no script and no network. */
 export function Stage({ title, size, onReady }: Props): ReactNode {
+  const { inline } = useWorkspace().source;
   return (
     <iframe
       title={title}
-      src="stage.html"
+      {...(inline ? { srcDoc: inline.stage } : { src: 'stage.html' })}
       {...size}
       inert
       onLoad={(event) => onReady(event.currentTarget.contentDocument?.body)}
