@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { groupRuns, type RunGroup } from './groups.ts';
 import { FORMAT_VERSION, modeSchema, ownerSchema, type Mode, type Run } from './run.ts';
 import { reproduces } from './signature.ts';
 import { wilson } from './statistics.ts';
@@ -34,6 +35,8 @@ export interface Campaign {
   running: boolean;
   /** The ids of the runs that `reproduced` counts. */
   reproducedBy: string[];
+  /** The runs by failure signature. */
+  groups: RunGroup[];
 }
 
 /** Whether a run says something of the agent, and so counts in rates. */
@@ -60,5 +63,6 @@ export function toCampaign(manifest: CampaignManifest, runs: Run[], source: Run 
     planned: manifest.runs.length,
     running: !manifest.ended,
     reproducedBy,
+    groups: groupRuns(runs, reproducedBy),
   };
 }

@@ -45,7 +45,7 @@ export interface RunSummary extends OpenRun, ReportRun, Pick<Run, 'steps' | 'dur
   settled: string | null;
 }
 
-export type CampaignSummary = Omit<Campaign, 'runs' | 'reproducedBy'> & { runs: string[] };
+export type CampaignSummary = Omit<Campaign, 'runs' | 'reproducedBy' | 'groups'> & { runs: string[] };
 
 export interface Library {
   /** Newest first, like the campaigns. */
