@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { inputSchema } from './input.ts';
 import { blobIdSchema, contentPartSchema, replySchema, toolCallSchema } from './model.ts';
+import { exchangeShape } from './network.ts';
 import { checkResultSchema } from './oracle.ts';
 import { sizeSchema, targetSchema } from './ui.ts';
 
@@ -138,6 +139,8 @@ const screenTrack = [
     status: z.number().optional(),
     error: z.string().optional(),
   }),
+  /** `t` is when the request was made. These are written as the browser closes. */
+  event('network', { window: windowId.optional(), ...exchangeShape }),
   event('app.exit', { code: z.number().nullable(), signal: z.string().nullable() }),
   /** `t` is the time of the video's first frame. */
   event('video', { file: z.string(), ...sizeSchema.shape }),
@@ -149,7 +152,7 @@ const labTrack = [
   event('capture.missing', { what: z.string(), reason: z.string() }),
   event('replay.divergence', {
     step: z.number(),
-    what: z.enum(['prompt', 'screen', 'exhausted']),
+    what: z.enum(['prompt', 'screen', 'exhausted', 'network']),
     message: z.string(),
   }),
   event('replay.mapping', { step: z.number(), from: z.string(), to: z.string(), element: z.string() }),

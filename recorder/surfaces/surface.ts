@@ -6,6 +6,7 @@ import type { Screen } from '../../tasks/oracle/screen.ts';
 import type { Scope } from '../process/scope.ts';
 import type { TaskCommands } from '../process/task-commands.ts';
 import type { Sink } from '../sink.ts';
+import type { RequestRule } from './web/traffic/interception.ts';
 
 /** What a replay's surface needs of the run that it repeats. */
 export interface SourceRun {
@@ -24,6 +25,8 @@ export interface SurfaceOptions<T extends Task = Task> {
   commands: TaskCommands;
   seed: number;
   source?: SourceRun;
+  /** For the web and the virtual phone: they may delay, fail or answer the pages' requests. */
+  requestRules?: RequestRule[];
   sink: Sink;
   videoFile: string;
   /** Owns all that the surface starts. Closing it closes the surface, even one that is only half open. */
