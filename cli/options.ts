@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { DURATION_HINT, parseDuration } from '../core/duration.ts';
 import type { Mode } from '../core/run.ts';
+import { faultOptions, type FaultFlags } from './fault-options.ts';
 
 /** What every command takes. */
 export interface CommonOptions {
@@ -8,7 +9,7 @@ export interface CommonOptions {
   dir?: string;
 }
 
-export interface RunOptions extends CommonOptions {
+export interface RunOptions extends CommonOptions, FaultFlags {
   timeout?: number;
   maxSteps?: number;
   seed?: number;
@@ -54,6 +55,7 @@ export const runOptions = (): Option[] => [
     '--upstream <url>',
     "the model server's base URL (default: OPENAI_BASE_URL and the like, else the provider)",
   ),
+  ...faultOptions(),
   new Option('--check', 'exit 1 if a run does not pass'),
 ];
 

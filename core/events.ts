@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { faultSchema } from './faults.ts';
 import { inputSchema } from './input.ts';
 import { blobIdSchema, contentPartSchema, replySchema, toolCallSchema } from './model.ts';
 import { exchangeShape } from './network.ts';
@@ -141,6 +142,14 @@ const screenTrack = [
   }),
   /** `t` is when the request was made. These are written as the browser closes. */
   event('network', { window: windowId.optional(), ...exchangeShape }),
+  /** What the lab made go wrong on purpose. `skipped`: its chance did not come up, or it could not be brought about. */
+  event('fault', {
+    fault: faultSchema,
+    phase: z.enum(['start', 'end', 'skipped']),
+    message: z.string(),
+    /** The model call that it held back, or answered in the model's place. */
+    request: eventId.optional(),
+  }),
   event('app.exit', { code: z.number().nullable(), signal: z.string().nullable() }),
   /** `t` is the time of the video's first frame. */
   event('video', { file: z.string(), ...sizeSchema.shape }),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { stopReasonSchema } from './events.ts';
+import { faultSchema, type Fault } from './faults.ts';
 import { checkResultSchema } from './oracle.ts';
 import { borrowedSchema, originSchema } from './origin.ts';
 import { taskSchema } from './task.ts';
@@ -118,6 +119,8 @@ export const manifestSchema = z.object({
   upstream: z.string().optional(),
   timeoutMs: z.number(),
   maxSteps: z.number().optional(),
+  /** All that the run was made with: its task's or its source's, and those added. */
+  faults: z.array(faultSchema).optional(),
   versions: z.record(z.string(), z.string()),
   owner: ownerSchema,
   /** On all that was imported. Neither it nor what is `borrowed` from it runs without the user's trust. */
@@ -149,11 +152,12 @@ export interface Run extends Result {
   versions: Record<string, string>;
   origin?: Manifest['origin'];
   resultOnly?: boolean;
+  faults?: Fault[];
 }
 
 export function toRun(manifest: Manifest, result: Result, video: string | null): Run {
   const { id, task, createdAt, instruction, seed, mode, source, campaign, agent, timeoutMs, versions } = manifest;
   const setting = { createdAt, instruction, seed, mode, source, campaign, agent, timeoutMs, versions };
-  const { origin, resultOnly } = manifest;
-  return { id, task: task.id, surface: task.surface, ...result, video, ...setting, origin, resultOnly };
+  const { origin, resultOnly, faults } = manifest;
+  return { id, task: task.id, surface: task.surface, ...result, video, ...setting, origin, resultOnly, faults };
 }

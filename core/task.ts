@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { DURATION_HINT, parseDuration } from './duration.ts';
+import { faultSchema } from './faults.ts';
 import { checkSchema, commandSchema, relativePathSchema, textSchema } from './oracle.ts';
 
 export const DEFAULT_TIMEOUT_MS = 180_000;
@@ -111,6 +112,8 @@ const commonShape = {
   /** Run in the working folder, before the surface opens and after it has closed. */
   setup: commandSchema.optional(),
   teardown: commandSchema.optional(),
+  /** What the lab makes go wrong in each run. */
+  faults: z.array(faultSchema).optional(),
   oracle: z.array(checkSchema).default([]),
 };
 

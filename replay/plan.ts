@@ -3,6 +3,7 @@ import path from 'node:path';
 import which from 'which';
 import { parseDuration } from '../core/duration.ts';
 import { InputError } from '../core/errors.ts';
+import type { Fault } from '../core/faults.ts';
 import type { Recording } from '../core/recording.ts';
 import type { AgentCommand, Manifest, Mode, Run } from '../core/run.ts';
 import { DEFAULT_TIMEOUT_MS, usesHostDisplay } from '../core/task.ts';
@@ -11,6 +12,7 @@ import { resolveRoutes, withoutCredentials, type Route } from '../recorder/taps/
 import { gitState } from '../recorder/versions.ts';
 import type { TaskFile } from '../tasks/load-task.ts';
 import { taskProblems } from '../tasks/task-problems.ts';
+import { planFaults, type FaultOptions } from './plan-faults.ts';
 
 /** All that is needed to make a run, checked before anything starts. */
 export interface Plan extends TaskFile {
@@ -24,12 +26,13 @@ export interface Plan extends TaskFile {
   /** The first run's seed. Unless it is pinned, each later run of a campaign takes the next number. */
   seed: number;
   seedPinned: boolean;
+  faults?: Fault[];
   /** A cassette's replies come at once, and not after as long as they took. */
   fast?: boolean;
   source?: { manifest: Manifest; recording: Recording };
 }
 
-export interface PlanOptions {
+export interface PlanOptions extends FaultOptions {
   timeoutMs?: number;
   maxSteps?: number;
   seed?: number;
@@ -43,7 +46,8 @@ export async function planLive(
   cwd = process.cwd(),
 ): Promise<Plan> {
   const agent = await checkedAgent(command, cwd);
-  return { ...freshRun(taskFile, options), mode: 'live', agent, ...routing(cwd, options.upstream) };
+  const faults = planFaults(taskFile.task, 'live', options);
+  return { ...freshRun(taskFile, options), mode: 'live', agent, faults, ...routing(cwd, options.upstream) };
 }
 
 /** For a person to drive. With no agent and no source, the run is its own inputs. */
@@ -78,6 +82,7 @@ export async function planReplay(
   const { task, taskFile: file } = manifest;
   const mode = options.mode ?? (command.length > 0 ? 'cassette' : usualMode(run));
   const agent = await replayAgent(run, mode, command, options.cwd ?? process.cwd());
+  const events = lab.events(run.id);
   return {
     task,
     file,
@@ -89,7 +94,8 @@ export async function planReplay(
     fast: options.fast,
     seed: options.seed ?? run.seed,
     seedPinned: (options.seed ?? task.seed) !== undefined,
-    source: { manifest, recording: lab.recording(run.instruction, lab.events(run.id)) },
+    faults: planFaults(task, mode, options, { faults: manifest.faults, events }),
+    source: { manifest, recording: lab.recording(run.instruction, events) },
   };
 }
 

@@ -40,6 +40,7 @@ export async function recordRun(lab: Lab, plan: Plan, options: RecordOptions): P
     upstream,
     timeoutMs,
     maxSteps,
+    faults: plan.faults?.length ? plan.faults : undefined,
     versions: machineVersions(),
     owner: thisProcess(),
   });
