@@ -1,12 +1,12 @@
-import { Dexie, type Table } from 'dexie';
+import type { Table } from 'dexie';
 import { messageOf } from '../../core/errors.ts';
 import { inOrder, type Entry } from '../../core/labels/entry.ts';
 import type { DataSource } from '../data/source.ts';
 import { Store } from '../data/store.ts';
 import { useWorkspace, type Workspace } from '../data/workspace.ts';
+import { openEntryTable } from './entry-table.ts';
 
 const RETRY_MS = 2000;
-const OPEN_LIMIT_MS = 2000;
 
 interface OutboxState {
   /** All that has passed through here since the page opened, so that nothing vanishes between sending and reading. */
@@ -32,7 +32,7 @@ export class Outbox extends Store<OutboxState> {
   constructor({ source, folder }: Workspace) {
     super({ made: [], waiting: [], unkept: [] });
     this.source = source;
-    this.table = openTable(folder);
+    this.table = openEntryTable(`failure-lab-outbox:${folder}`);
     source.listen('labels', () => this.send());
     this.send();
   }
@@ -72,19 +72,6 @@ export class Outbox extends Store<OutboxState> {
     const unsent = (list: Entry[]): Entry[] => list.filter(({ id }) => !sent.has(id));
     this.update({ waiting: unsent(this.value.waiting), unkept: unsent(this.value.unkept), problem: undefined });
   }
-}
-
-/** Undefined where storage is turned off, or another process holds its lock. */
-function openTable(folder: string): Promise<Table<Entry, string> | undefined> {
-  const database = new Dexie(`failure-lab-outbox:${folder}`, { chromeTransactionDurability: 'strict' });
-  database.version(1).stores({ entries: 'id' });
-  return Promise.race([
-    database.open().then(
-      () => database.table<Entry, string>('entries'),
-      () => undefined,
-    ),
-    new Promise<undefined>((resolve) => setTimeout(resolve, OPEN_LIMIT_MS)),
-  ]);
 }
 
 const outboxes = new WeakMap<Workspace, Outbox>();
