@@ -13,13 +13,15 @@ const LONGEST_GUEST_PAUSE_MS = 30_000;
 
 /**
  * Sends a recording's inputs with the pauses that it had. An input that followed a page load, a new tab or a dialog
- * waits for that too, so a slower machine keeps the order. Nothing is retried or aimed anew.
+ * waits for that too, so a slower machine keeps the order. Nothing is retried or aimed anew. `cues` are run, and
+ * waited for, as the recorded events with those ids come due.
  */
 export async function playActions(
   source: readonly RunEvent[],
   surface: Surface,
   writer: RunWriter,
   signal: AbortSignal,
+  cues?: ReadonlyMap<number, () => Promise<void>>,
 ): Promise<void> {
   const began = ofType(source, 'agent.start')[0]?.t ?? Infinity;
   const ended = ofType(source, 'agent.exit')[0]?.t ?? Infinity;
@@ -47,6 +49,8 @@ export async function playActions(
   };
   const played = byTime(source).filter(({ t }) => t >= began && t <= ended);
   for (const event of played) {
+    const cue = cues?.get(event.id);
+    if (cue) await unlessAborted(signal, waitFor(event.t).then(cue));
     const milestone = milestoneOf(event);
     if (milestone) {
       await waitFor(event.t);

@@ -8,13 +8,13 @@ import type { LayoutLog } from './layout.ts';
 
 const WINDOW_PATIENCE_MS = 60_000;
 
-/** Starts the task's app, and resolves once a new window is shown and has the focus. */
+/** Starts the task's app, and resolves to its process group once a new window is shown and has the focus. */
 export async function startApp(
   command: Command,
   env: NodeJS.ProcessEnv,
   layouts: LayoutLog,
   { commands, scope, sink, signal }: SurfaceOptions,
-): Promise<void> {
+): Promise<number | undefined> {
   const earlier = new Set(layouts.current.windows.map(({ id }) => id));
   const { child, exited } = commands.start(scope, command, { env, stdio: ['ignore', 'ignore', 'pipe'] });
   const errors = tailOf(child.stderr, 400);
@@ -29,7 +29,7 @@ export async function startApp(
 
   const ready = (): boolean => layouts.current.active?.shown === true && !earlier.has(layouts.current.active.id);
   await until(() => ready() || failure !== undefined, WINDOW_PATIENCE_MS, signal);
-  if (ready()) return;
+  if (ready()) return child.pid;
   const app = `The task's app \`${[command].flat()[0]}\``;
   if (failure?.error)
     throw new LabFault(`${app} could not be run: ${messageOf(failure.error)}. Install it, or correct start.command.`);

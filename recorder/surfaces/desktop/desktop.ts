@@ -1,5 +1,6 @@
 import type { Size } from '../../../core/ui.ts';
 import type { Signal } from '../../../tasks/linux-desktop/atspi/bus.ts';
+import type { XAddress } from '../../../tasks/linux-desktop/x11/connection.ts';
 import type { Scope } from '../../process/scope.ts';
 import type { Sink } from '../../sink.ts';
 import type { InputLog } from './input-log.ts';
@@ -21,6 +22,8 @@ export interface DesktopLogs {
 /** A screen that is being watched: a private display, or the user's own on any system. */
 export interface Desktop {
   size: Size;
+  /** Of a private display, which the lab may disturb. */
+  privateAddress?: XAddress;
   /** What points the agent at it. */
   env: Record<string, string>;
   /** What the task's app gets. */

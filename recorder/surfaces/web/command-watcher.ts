@@ -5,6 +5,7 @@ import type { Point } from '../../../core/ui.ts';
 import type { Sink } from '../../sink.ts';
 import type { CdpCommand, CdpWatcher } from '../../taps/cdp/cdp-client.ts';
 import type { CdpMessage } from '../../taps/cdp/cdp-pipe.ts';
+import type { InputGate } from '../reach.ts';
 import { hintsOf } from './agent-scripts.ts';
 import type { Browser } from './browser.ts';
 import { inputsOf } from './cdp-inputs.ts';
@@ -23,7 +24,8 @@ const REPEATABLE = /^(Input\.(?!dispatchDragEvent)|Emulation\.|Page\.(reload|han
 const IN_BACKGROUND = new Set<Input['kind']>(['resize', 'dialog']);
 
 /** Reads the commands that go to the browser, the agent's or a replay's, and logs the inputs among them. */
-export class CommandWatcher implements CdpWatcher {
+export class CommandWatcher implements CdpWatcher, InputGate {
+  beforeInput: InputGate['beforeInput'];
   private readonly browser: Browser;
   private readonly sink: Sink;
   private readonly beforeLastTabCloses: () => Promise<void>;
@@ -58,7 +60,9 @@ export class CommandWatcher implements CdpWatcher {
       method === 'Page.navigateToHistoryEntry' && tab
         ? await historyInputs(tab, params.entryId)
         : this.validInputs(inFrame);
-    if (inputs.length === 0) return undefined;
+    const [first] = inputs;
+    if (!first) return undefined;
+    if (this.beforeInput) await this.beforeInput(first);
 
     const { timestamp, loaderId, ...repeatable } = inFrame.params;
     const answers = inputs.map((input, index) => {

@@ -24,6 +24,8 @@ export interface AdbTap {
   env: Record<string, string>;
   /** Whether a client has asked the device for anything. */
   readonly used: boolean;
+  /** To clients the device is unplugged, until what it returns is called. */
+  cut(): () => void;
   close(): Promise<void>;
 }
 
@@ -33,8 +35,9 @@ const TUNNEL = /^(tcp|local[a-z]*):|^host.*:forward:/;
 export async function startAdbTap(options: AdbTapOptions): Promise<AdbTap> {
   const open = new Map<Socket, Promise<void>>();
   let used = false;
+  let cuts = 0;
   const listener = net.createServer((socket) => {
-    const session = new Session(new Peer(socket), options);
+    const session = new Session(new Peer(socket), options, () => cuts > 0);
     const serving = session
       .serve(() => (used = true))
       .catch((error: unknown) => {
@@ -50,6 +53,11 @@ export async function startAdbTap(options: AdbTapOptions): Promise<AdbTap> {
     env: adbEnv(await listen(listener), options.serial),
     get used() {
       return used;
+    },
+    cut() {
+      cuts++;
+      for (const socket of open.keys()) socket.destroy();
+      return () => void cuts--;
     },
     async close() {
       listener.close();
@@ -76,8 +84,10 @@ export function adbEnv(address: AdbAddress, serial: string): Record<string, stri
 class Session {
   private readonly client: Peer;
   private readonly options: AdbTapOptions;
+  private readonly unplugged: () => boolean;
 
-  constructor(client: Peer, options: AdbTapOptions) {
+  constructor(client: Peer, options: AdbTapOptions, unplugged: () => boolean) {
+    this.unplugged = unplugged;
     this.client = client;
     this.options = options;
   }
@@ -98,7 +108,15 @@ class Session {
         sink.emit({ type: 'capture.missing', what: 'some inputs', reason });
       }
       if (!/^host[-:]/.test(request)) break;
-      if (!(await serveHost(request, { serial, client, server, note, transportId: () => this.transportId() }))) return;
+      const context = {
+        serial,
+        client,
+        server,
+        note,
+        unplugged: this.unplugged,
+        transportId: () => this.transportId(),
+      };
+      if (!(await serveHost(request, context))) return;
     }
     onUse();
     await this.serveDevice(request, server);

@@ -1,3 +1,4 @@
+import { until } from '../../waiting.ts';
 import { message, OKAY, type Peer } from './wire.ts';
 
 export interface HostContext {
@@ -6,6 +7,8 @@ export interface HostContext {
   server: Peer;
   /** The server's number for the run's device. */
   transportId(): Promise<string | undefined>;
+  /** Whether a fault has taken the device away. */
+  unplugged: () => boolean;
   /** Records a request that changes or tries to change something, and the answer. */
   note(request: string, answer: string, isError: boolean): void;
 }
@@ -33,6 +36,14 @@ export async function serveHost(request: string, context: HostContext): Promise<
     context.note(request, 'The lab left the adb server running.', false);
     await client.send(OKAY);
     return false;
+  }
+  if (context.unplugged() && !SERVER_QUERIES.test(service)) {
+    const lists = LISTS.test(service);
+    if (!lists && !service.startsWith('wait-for-')) return refuse(`device '${serial}' not found`);
+    if (lists) await client.send(OKAY, message(''));
+    if (lists && !service.startsWith('track-')) return false;
+    await until(() => !context.unplugged() || client.socket.destroyed, Infinity);
+    if (lists) return server.ask(`host:${service}`).then(() => passLists(context));
   }
   if (service === `connect:${serial}` || `${service}:5555` === `connect:${serial}`) {
     await client.send(OKAY, message(`already connected to ${serial}`));

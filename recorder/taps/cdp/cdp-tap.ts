@@ -12,6 +12,8 @@ export interface CdpTap {
   ws: string;
   /** Whether any client has connected. */
   readonly used: boolean;
+  /** Drops every client, and takes none until what it returns is called. */
+  cut(): () => void;
   close(): Promise<void>;
 }
 
@@ -34,6 +36,7 @@ export async function startCdpTap(
   const address = `${LOOPBACK}:${await listenOnLoopback(server)}${prefix}`;
   const ws = `ws://${address}/devtools/browser/lab`;
   let used = false;
+  let cuts = 0;
 
   const routeOf = (request: http.IncomingMessage): string | undefined =>
     isOwnRequest(request) && request.url?.startsWith(`${prefix}/`) ? request.url.slice(prefix.length) : undefined;
@@ -100,6 +103,7 @@ export async function startCdpTap(
     bySession.delete(sessionId);
   });
   server.on('request', (request, response) => {
+    if (cuts > 0) return void response.destroy();
     const route = routeOf(request);
     if (route === undefined) return void response.writeHead(403, { 'content-type': 'text/plain' }).end(REFUSAL);
     discover(route).then(
@@ -109,6 +113,7 @@ export async function startCdpTap(
   });
   server.on('upgrade', (request, socket, head) => {
     socket.on('error', () => {});
+    if (cuts > 0) return void socket.destroy();
     connect(request, socket, head).catch((error: unknown) => {
       socket.end(`HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n${messageOf(error)}`);
     });
@@ -119,6 +124,11 @@ export async function startCdpTap(
     ws,
     get used() {
       return used;
+    },
+    cut() {
+      cuts++;
+      for (const client of sockets.clients) client.terminate();
+      return () => void cuts--;
     },
     async close() {
       for (const client of sockets.clients) client.terminate();

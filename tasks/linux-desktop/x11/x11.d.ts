@@ -15,6 +15,9 @@ declare module 'x11' {
     selection?: number;
     target?: number;
     property?: number;
+    x?: number;
+    y?: number;
+    keycode?: number;
   }
 
   export interface WindowAttributes {
@@ -105,6 +108,11 @@ declare module 'x11' {
     ChangeProperty(mode: number, window: number, name: number, type: number, format: 8 | 32, data: Buffer): void;
     SetSelectionOwner(owner: number, selection: number, time: 0): void;
     ConvertSelection(requestor: number, selection: number, target: number, property: number, time: 0): void;
+    MapWindow(window: number): void;
+    GrabServer(): void;
+    CreateGC(id: number, window: number, values: { foreground: number; background: number }): void;
+    PolyRectangle(window: number, gc: number, rectangles: number[]): void;
+    ImageText8(window: number, gc: number, x: number, y: number, text: string): void;
     SendClientMessage(to: number, window: number, type: number, format: 32, data: number[]): void;
   }
 
@@ -126,7 +134,16 @@ declare module 'x11' {
 
   const x11: {
     createClient(options: ClientOptions, done: Done<Display>): Client;
-    eventMask: Record<'PropertyChange' | 'SubstructureNotify', number>;
+    eventMask: Record<
+      | 'PropertyChange'
+      | 'SubstructureNotify'
+      | 'StructureNotify'
+      | 'Exposure'
+      | 'ButtonPress'
+      | 'ButtonRelease'
+      | 'KeyPress',
+      number
+    >;
     keySyms: Record<string, { code: number; description: string | null }>;
   };
   export default x11;

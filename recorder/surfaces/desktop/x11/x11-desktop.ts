@@ -46,6 +46,7 @@ export async function watchX11(display: X11Display, logs: DesktopLogs): Promise<
   const reachable = typeof bus !== 'string';
   return {
     size: x.size,
+    privateAddress: isPrivate ? address : undefined,
     env: {
       ...env,
       DISPLAY_NUM: /:(\d+)/.exec(address.display)?.[1] ?? '',

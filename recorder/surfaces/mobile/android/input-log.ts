@@ -3,6 +3,7 @@ import type { EventOf } from '../../../../core/events.ts';
 import type { Input } from '../../../../core/input.ts';
 import type { Sink } from '../../../sink.ts';
 import { effectsOf, type Effects, type ScriptWatcher } from '../../../taps/adb/effects.ts';
+import type { InputGate } from '../../reach.ts';
 import type { Device } from './device.ts';
 import type { Reading } from '../reading.ts';
 import { WINDOW } from '../screen-log.ts';
@@ -26,7 +27,8 @@ const REJECTED = /^(Error|Exception|java\.lang\.\w+)\b/m;
 const SCRIPT_PATIENCE_MS = 60_000;
 
 /** Records the inputs of each script, with the elements that they reach. */
-export class InputLog implements ScriptWatcher {
+export class InputLog implements ScriptWatcher, InputGate {
+  beforeInput: InputGate['beforeInput'];
   /** Off once the agent has ended, since an oracle's commands are not its inputs. */
   recording = true;
   private readonly screen: ScreenWatcher;
@@ -42,6 +44,7 @@ export class InputLog implements ScriptWatcher {
 
   async begin(effects: Effects, abandoned?: () => boolean): Promise<(output: string) => void> {
     const first = effects.inputs[0]?.input;
+    if (first && this.recording) await this.beforeInput?.(first);
     const before = first && this.recording ? await this.lookBefore(first, effects.script) : undefined;
     const giveBack = effects.automation && (await this.screen.lend(effects.automation));
     const lost = before !== undefined && abandoned?.();

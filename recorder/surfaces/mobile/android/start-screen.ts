@@ -39,7 +39,7 @@ export async function showStartScreen(
   await waitForFront(device, app, signal);
 }
 
-async function launch(device: Device, app: string): Promise<void> {
+export async function launch(device: Device, app: string): Promise<void> {
   const intent = '-a android.intent.action.MAIN -c android.intent.category.LAUNCHER';
   const resolved = await device.text(`cmd package resolve-activity --brief ${intent} ${quoted(app)}`);
   const component = resolved.split(/\s+/).find((word) => word.startsWith(`${app}/`));

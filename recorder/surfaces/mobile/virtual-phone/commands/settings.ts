@@ -1,6 +1,6 @@
 // The commands that read and change the phone's settings.
 import { ADB_KEYBOARD, KEYBOARD, NAMESPACES, SWITCHES } from '../../../../../tasks/phone/system-settings.ts';
-import { DPI, SIZE } from '../device/model.ts';
+import { DPI, FORCED_DPI, forcedDpi, isDpi, SIZE } from '../device/model.ts';
 import { CommandFailure, lines, notSimulated, type Call } from '../shell/command.ts';
 import { withoutUser } from './options.ts';
 
@@ -43,10 +43,13 @@ export async function svc({ args: [radio = '', verb], device }: Call): Promise<s
   return '';
 }
 
-export function wm({ args }: Call): string {
+export async function wm({ args, device }: Call): Promise<string> {
   const [verb, value = 'reset'] = args;
   if (verb === 'dismiss-keyguard') return '';
+  if (verb === 'density' && args.length > 1 && (value === 'reset' || isDpi(value)))
+    return device.putSetting('secure', FORCED_DPI, value === 'reset' ? null : value).then(() => '');
+  const forced = verb === 'density' && forcedDpi(device.status.settings);
   const report = { size: `${SIZE.width}x${SIZE.height}`, density: `${DPI}` }[verb ?? ''];
   if (!report || value !== 'reset') throw notSimulated(`wm ${args.join(' ')}`);
-  return args.length > 1 ? '' : `Physical ${verb}: ${report}\n`;
+  return args.length > 1 ? '' : `Physical ${verb}: ${report}\n${forced ? `Override density: ${forced}\n` : ''}`;
 }

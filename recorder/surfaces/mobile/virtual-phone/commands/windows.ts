@@ -36,7 +36,12 @@ export function windowsOf(device: Device): PhoneWindow[] {
   };
   const focus = windows.some(({ name }) => name === 'dialog') ? 'dialog' : 'app';
   return windows
-    .map(({ name, box }) => ({ name, ...owners[name], box: inDevicePixels(box), focused: name === focus }))
+    .map(({ name, box }) => ({
+      name,
+      ...owners[name],
+      box: inDevicePixels(box, device.screen.density),
+      focused: name === focus,
+    }))
     .reverse();
 }
 

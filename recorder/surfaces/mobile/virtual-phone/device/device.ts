@@ -4,7 +4,7 @@ import { LAUNCHER, MAX_DIALOGS, SITE, type Request, type Status, type View } fro
 import { Finger } from './finger.ts';
 import { joinFrames } from './hierarchy.ts';
 import { pressKeys, typeKeys } from './keys.ts';
-import type { Rotation } from './model.ts';
+import { DENSITY, DPI, forcedDpi, type Rotation } from './model.ts';
 import { Screen, type ScreenOptions } from './screen.ts';
 import type { Tab } from './tab.ts';
 
@@ -99,7 +99,7 @@ export class Device {
   views(options?: { scrolledAway: boolean }): Promise<View[]> {
     return this.look(async (tab) => {
       const frames = await tab.probe('views');
-      return tab.dialog ? undefined : joinFrames(frames, options);
+      return tab.dialog ? undefined : joinFrames(frames, tab.density, options);
     });
   }
 
@@ -157,17 +157,18 @@ export class Device {
       this.editing = field !== undefined;
       this.status = top === screen.main ? reply.status : { ...this.status, windows: reply.status.windows };
       for (const request of reply.requests) await this.serve(request);
-      const turned = await this.followRotation();
+      const turned = await this.followDisplay();
       if (!reply.changed && !turned && reply.requests.length === 0) return;
     }
   }
 
   /** With auto-rotate on it stays upright, as a phone on a stand would. */
-  private async followRotation(): Promise<boolean> {
+  private async followDisplay(): Promise<boolean> {
     const { settings } = this.status;
     const wanted = isOn(settings, 'autoRotate') ? 0 : (ROTATIONS[Number(settings.system.user_rotation)] ?? 0);
-    if (wanted === this.screen.rotation) return false;
-    await this.screen.turn(wanted);
+    const density = (DENSITY * (forcedDpi(settings) ?? DPI)) / DPI;
+    if (wanted === this.screen.rotation && density === this.screen.density) return false;
+    await this.screen.turn(wanted, density);
     return true;
   }
 

@@ -1,11 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Point } from '../../../../../core/ui.ts';
-import { DENSITY } from './model.ts';
 import type { Tab } from './tab.ts';
 
 const LONG_PRESS_MS = 400;
-/** Chromium takes a finger that stays within this many device pixels for one that rests. */
-const SLOP = 16 * DENSITY;
+/** Chromium takes a finger that stays within this many CSS pixels for one that rests. */
+const SLOP = 16;
 const MOVES = 8;
 /** Longer than a double tap's gap. */
 const BETWEEN_TOUCHES_S = 0.5;
@@ -40,7 +39,8 @@ export class Finger {
     // A client that goes away only hurries it.
     const wait = (time: number): Promise<void> => sleep(Math.max(0, time), undefined, { signal }).catch(() => {});
     const distance = Math.hypot(to.x - from.x, to.y - from.y);
-    const rests = distance <= SLOP;
+    const slop = SLOP * tab.density;
+    const rests = distance <= slop;
     if (rests && !holdFirst && ms < LONG_PRESS_MS) return this.tap(tab, from);
     const along = (part: number): Point => ({ x: from.x + (to.x - from.x) * part, y: from.y + (to.y - from.y) * part });
     const down = this.down(tab, from);
@@ -48,7 +48,7 @@ export class Finger {
     if (rests) return wait(ms - LONG_PRESS_MS).then(() => this.up());
     const start = performance.now();
     // The first move leaves the resting area, and follows the touch at once, for the same reason as in a tap.
-    const first = Math.min(1, Math.max(1 / MOVES, (SLOP + 1) / distance));
+    const first = Math.min(1, Math.max(1 / MOVES, (slop + 1) / distance));
     for (let move = 0; move < MOVES; move++) {
       await Promise.all([down, this.move(along(first + ((1 - first) * move) / (MOVES - 1)))]);
       await wait(start + (ms * (move + 1)) / MOVES - performance.now());
@@ -84,7 +84,9 @@ export class Finger {
     if (lifts) this.contact = undefined;
     this.clock = Math.max(Date.now() / 1000, this.clock + afterS);
     // As narrow as can be, though Chromium still lets a tap stray a few pixels to a neighbour.
-    const touchPoints = lifts ? [] : [{ x: point.x / DENSITY, y: point.y / DENSITY, radiusX: 0.5, radiusY: 0.5 }];
+    const touchPoints = lifts
+      ? []
+      : [{ x: point.x / tab.density, y: point.y / tab.density, radiusX: 0.5, radiusY: 0.5 }];
     await tab.answer(tab.session.send('Input.dispatchTouchEvent', { type, touchPoints, timestamp: this.clock }));
   }
 }

@@ -1,6 +1,5 @@
 import type { Box, Point } from '../../../../../core/ui.ts';
 import type { ProbeApi, View } from '../page/protocol.ts';
-import { DENSITY } from './model.ts';
 
 type FrameViews = ReturnType<ProbeApi['views']>;
 
@@ -8,7 +7,7 @@ type FrameViews = ReturnType<ProbeApi['views']>;
  * One tree for each window, in device pixels. As on Android, a view is cut to what shows, and left out if nothing
  * does, unless what is `scrolledAway` is wanted too.
  */
-export function joinFrames(frames: FrameViews[], { scrolledAway = false } = {}): View[] {
+export function joinFrames(frames: FrameViews[], density: number, { scrolledAway = false } = {}): View[] {
   const viewsAt = (path: number[]): View[] => frames.find((frame) => String(frame.path) === String(path))?.views ?? [];
 
   const place = (view: View, path: number[], origin: Point, clip: Box | undefined): View[] => {
@@ -20,7 +19,7 @@ export function joinFrames(frames: FrameViews[], { scrolledAway = false } = {}):
       view.frame === undefined
         ? view.children.flatMap((child) => place(child, path, origin, inner))
         : viewsAt(innerPath).flatMap((child) => place(child, innerPath, whole, inner));
-    const box = inDevicePixels(shown);
+    const box = inDevicePixels(shown, density);
     return box.width > 0 && box.height > 0 ? [{ ...view, box, children }] : children;
   };
 
@@ -30,13 +29,13 @@ export function joinFrames(frames: FrameViews[], { scrolledAway = false } = {}):
     .flatMap((root) => place(root, [], { x: 0, y: 0 }, undefined));
 }
 
-export function inDevicePixels({ x, y, width, height }: Box): Box {
-  const [left, top] = [Math.round(x * DENSITY), Math.round(y * DENSITY)];
+export function inDevicePixels({ x, y, width, height }: Box, density: number): Box {
+  const [left, top] = [Math.round(x * density), Math.round(y * density)];
   return {
     x: left,
     y: top,
-    width: Math.round((x + width) * DENSITY) - left,
-    height: Math.round((y + height) * DENSITY) - top,
+    width: Math.round((x + width) * density) - left,
+    height: Math.round((y + height) * density) - top,
   };
 }
 

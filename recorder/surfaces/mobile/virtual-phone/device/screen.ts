@@ -1,7 +1,7 @@
 import type { CdpPipe } from '../../../../taps/cdp/cdp-pipe.ts';
 import { until } from '../../../../waiting.ts';
 import type { PageDialog, Status } from '../page/protocol.ts';
-import { SIZE, type Rotation } from './model.ts';
+import { DENSITY, SIZE, type Rotation } from './model.ts';
 import { Tab, type TabListener } from './tab.ts';
 
 const FIRST_TAB_PATIENCE_MS = 60_000;
@@ -25,6 +25,7 @@ export interface ScreenOptions {
  */
 export class Screen {
   rotation: Rotation = 0;
+  density = DENSITY;
   private readonly options: ScreenOptions;
   private readonly listeners = new Set<PictureListener>();
   private readonly pictures = new Map<Tab, Buffer>();
@@ -63,9 +64,10 @@ export class Screen {
     return () => this.listeners.delete(listener);
   }
 
-  async turn(rotation: Rotation): Promise<void> {
+  async turn(rotation: Rotation, density: number): Promise<void> {
     this.rotation = rotation;
-    for (const tab of Object.values(this.tabs)) await tab.answer(tab.turn(rotation));
+    this.density = density;
+    for (const tab of Object.values(this.tabs)) await tab.answer(tab.turn(rotation, density));
   }
 
   /** Shows the dialog that is open, or stops showing one that has closed. */
@@ -89,7 +91,7 @@ export class Screen {
     const { browserContextId } = await root.send('Target.createBrowserContext', {});
     const { targetId } = await root.send('Target.createTarget', { url: 'about:blank', browserContextId });
     const tab = await this.open(targetId);
-    await tab.turn(this.rotation);
+    await tab.turn(this.rotation, this.density);
     return tab;
   }
 

@@ -27,6 +27,8 @@ export class Tab {
   dialog: PageDialog | undefined;
   /** The frame of the served app, while that runs. */
   siteFrame: string | undefined;
+  /** Device pixels to a CSS pixel. */
+  density = DENSITY;
   private readonly id: string;
   private readonly probes = new Map<string, number>();
   private readonly mainWorlds = new Map<string, number>();
@@ -96,14 +98,15 @@ export class Tab {
     return this.mainWorlds.get(ofSite ? (this.siteFrame ?? '') : this.id);
   }
 
-  async turn(rotation: Rotation): Promise<void> {
+  async turn(rotation: Rotation, density = DENSITY): Promise<void> {
+    this.density = density;
     const { width, height } = sizeAt(rotation);
-    const size = { width: width / DENSITY, height: height / DENSITY };
+    const size = { width: Math.round(width / density), height: Math.round(height / density) };
     await this.session.send('Emulation.setDeviceMetricsOverride', {
       ...size,
       screenWidth: size.width,
       screenHeight: size.height,
-      deviceScaleFactor: DENSITY,
+      deviceScaleFactor: density,
       mobile: true,
       screenOrientation: { type: ORIENTATIONS[rotation], angle: rotation * 90 },
     });
