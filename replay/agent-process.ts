@@ -11,7 +11,9 @@ import { within } from '../recorder/waiting.ts';
 
 interface AgentOptions {
   agent: AgentCommand;
-  /** Added to the lab's own environment. */
+  /** What it gets of the lab's own environment. */
+  inherited?: NodeJS.ProcessEnv;
+  /** Added to that. */
   env: Record<string, string>;
   placeholders: Record<string, string>;
   scope: Scope;
@@ -31,12 +33,13 @@ const GRACE_MS = 2000;
 const OUTPUT_PATIENCE_MS = 2000;
 
 /** Runs an agent to its end, then ends whatever it left running. */
-export async function runAgent({ agent, env: added, placeholders, scope, sink, stop }: AgentOptions): Promise<TurnEnd> {
+export async function runAgent(options: AgentOptions): Promise<TurnEnd> {
+  const { agent, inherited = process.env, env: added, placeholders, scope, sink, stop } = options;
   // Python holds back what it prints to a pipe, which would put it at the wrong time, or lose it in a kill.
   const env: NodeJS.ProcessEnv = {
     PYTHONUNBUFFERED: '1',
-    ...process.env,
-    ...bypassingProxy(process.env),
+    ...inherited,
+    ...bypassingProxy(inherited),
     ...added,
     PWD: agent.cwd,
   };

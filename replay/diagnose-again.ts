@@ -14,6 +14,7 @@ export function diagnoseAgain(lab: Lab, run: Run): Run {
   const manifest = lab.manifest(run.id);
   // That the lab was stopped, or could not write, may be known to the manifest alone.
   if (!manifest?.result || run.outcome === 'interrupted' || run.outcome === 'invalid') return run;
+  if (manifest.resultOnly) return run;
   const events = lab.events(run.id);
   const result = resultSchema.parse(conclude(lab.recording(manifest.instruction, events), false));
   const lost = lossIn(lab, events, manifest.result, result);

@@ -1,6 +1,7 @@
 // Standard input closes when the lab ends, however it ends. Whatever is still listed then is cleared away.
 import fs from 'node:fs/promises';
 import { createInterface } from 'node:readline';
+import { settleArrival } from '../store/arrival.ts';
 import { endTree } from './end-tree.ts';
 import type { Leftover, ReaperMessage } from './reaper.ts';
 
@@ -19,3 +20,4 @@ await Promise.allSettled(all.flatMap((each) => ('tree' in each ? endTree(each.tr
 await Promise.allSettled(
   all.flatMap((each) => ('folder' in each ? fs.rm(each.folder, { recursive: true, force: true, maxRetries: 5 }) : [])),
 );
+for (const each of all) if ('arrival' in each) settleArrival(each.arrival);

@@ -3,7 +3,7 @@ import type { Socket } from 'node:net';
 import { inPackage } from '../package-root.ts';
 import type { Tree } from './end-tree.ts';
 
-export type Leftover = { tree: Tree } | { folder: string };
+export type Leftover = { tree: Tree } | { folder: string } | { arrival: string };
 /** With no leftover, the key is to be forgotten. */
 export interface ReaperMessage {
   key: string;

@@ -23,9 +23,12 @@ const NOT_FOUND_BY_SHELL = 127;
 export class TaskCommands {
   readonly workFolder: string;
   readonly env: Record<string, string>;
+  /** What its commands get of the lab's own environment. */
+  readonly inherited: NodeJS.ProcessEnv;
   private readonly taskFolder: string;
 
-  constructor(taskFolder: string, workFolder: string, seed: number) {
+  constructor(taskFolder: string, workFolder: string, seed: number, inherited = process.env) {
+    this.inherited = inherited;
     this.taskFolder = taskFolder;
     this.workFolder = workFolder;
     this.env = { FAILLAB_TASK_DIR: taskFolder, FAILLAB_WORK_DIR: workFolder, FAILLAB_SEED: String(seed) };
@@ -35,7 +38,7 @@ export class TaskCommands {
   start(scope: Scope, command: Command, options: Pick<SpawnOptions, 'env' | 'stdio'>): OwnedProcess {
     const shell = typeof command === 'string';
     const [program = '', ...args] = shell ? [command] : command.map((word) => this.resolve(word));
-    const env = { ...process.env, ...this.env, PWD: this.workFolder, ...options.env };
+    const env = { ...this.inherited, ...this.env, PWD: this.workFolder, ...options.env };
     return scope.spawn(program, args, { ...options, cwd: this.workFolder, env, shell });
   }
 

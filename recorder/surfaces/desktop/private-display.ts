@@ -30,11 +30,12 @@ const OPENBOX_SETTINGS = `<openbox_config xmlns="http://openbox.org/3.4/rc">
   <theme><animateIconify>no</animateIconify></theme>
 </openbox_config>`;
 
-/** Starts Xvfb, a session bus and a window manager. `onLoss` hears of any of them ending. */
+/** Starts Xvfb, a session bus and a window manager, which pass `inherited` on to any app that they start. `onLoss` hears of any of them ending. */
 export async function startPrivateDisplay(
   size: Size,
   scope: Scope,
   onLoss: (why: string) => void,
+  inherited = process.env,
 ): Promise<PrivateDisplay> {
   if (process.platform !== 'linux')
     throw new LabFault('A private display needs Linux. To use this screen instead, give the task `display: host`.');
@@ -55,7 +56,7 @@ export async function startPrivateDisplay(
   const start = async (program: string, args: string[], env: NodeJS.ProcessEnv, announces = true): Promise<string> => {
     const owned = scope.spawn(program, args, {
       cwd: home,
-      env: { ...process.env, ...env },
+      env: { ...inherited, ...env },
       stdio: ['ignore', 'pipe', 'pipe'],
     });
     scope.defer(() => owned.end(program === 'Xvfb' ? GRACE_MS : 0));
