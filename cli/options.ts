@@ -15,6 +15,7 @@ export interface RunOptions extends CommonOptions, FaultFlags {
   seed?: number;
   upstream?: string;
   check?: boolean;
+  trust?: boolean;
 }
 
 export interface CampaignFlags extends RunOptions {

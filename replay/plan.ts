@@ -4,6 +4,7 @@ import which from 'which';
 import { parseDuration } from '../core/duration.ts';
 import { InputError } from '../core/errors.ts';
 import type { Fault } from '../core/faults.ts';
+import type { Borrowed } from '../core/origin.ts';
 import type { Recording } from '../core/recording.ts';
 import type { AgentCommand, Manifest, Mode, Run } from '../core/run.ts';
 import { DEFAULT_TIMEOUT_MS, usesHostDisplay } from '../core/task.ts';
@@ -13,6 +14,7 @@ import { gitState } from '../recorder/versions.ts';
 import type { TaskFile } from '../tasks/load-task.ts';
 import { taskProblems } from '../tasks/task-problems.ts';
 import { planFaults, type FaultOptions } from './plan-faults.ts';
+import { agentToRun, recordedUpstream, requireTrust } from './trust/trust.ts';
 
 /** All that is needed to make a run, checked before anything starts. */
 export interface Plan extends TaskFile {
@@ -30,6 +32,8 @@ export interface Plan extends TaskFile {
   /** A cassette's replies come at once, and not after as long as they took. */
   fast?: boolean;
   source?: { manifest: Manifest; recording: Recording };
+  /** The source came in a file, or from a run that did. */
+  borrowed?: Borrowed;
 }
 
 export interface PlanOptions extends FaultOptions {
@@ -37,6 +41,8 @@ export interface PlanOptions extends FaultOptions {
   maxSteps?: number;
   seed?: number;
   upstream?: string;
+  /** The user allows an imported run to be replayed. */
+  trust?: boolean;
 }
 
 export async function planLive(
@@ -81,14 +87,17 @@ export async function planReplay(
   const manifest = replayable(lab, run);
   const { task, taskFile: file } = manifest;
   const mode = options.mode ?? (command.length > 0 ? 'cassette' : usualMode(run));
-  const agent = await replayAgent(run, mode, command, options.cwd ?? process.cwd());
+  const cwd = options.cwd ?? process.cwd();
+  const borrowed = requireTrust(lab, manifest, { command, cwd }, options.trust);
+  const agent = await replayAgent(manifest, mode, command, cwd);
   const events = lab.events(run.id);
   return {
     task,
     file,
     mode,
     agent,
-    ...(agent && mode === 'live' ? routing(agent.cwd, options.upstream ?? manifest.upstream) : { routes: [] }),
+    borrowed,
+    ...(agent && mode === 'live' ? routing(agent.cwd, options.upstream ?? recordedUpstream(manifest)) : { routes: [] }),
     timeoutMs: options.timeoutMs ?? usualTimeout(run, mode),
     maxSteps: options.maxSteps ?? (mode === 'actions' ? undefined : manifest.maxSteps),
     fast: options.fast,
@@ -103,6 +112,8 @@ export async function planReplay(
 export function replayable(lab: Lab, run: Run): Manifest {
   const manifest = lab.manifest(run.id);
   if (!manifest) throw new InputError(`Run ${run.id} is no longer in ${lab.folder}.`);
+  if (manifest.resultOnly)
+    throw new InputError(`Run ${run.id} came in a bundle without its recording. Replay another run of its group.`);
   if (run.outcome === 'invalid') {
     throw new InputError(
       `Run ${run.id} is invalid, so there is nothing to reproduce. Mend this and record again: ${run.problem}`,
@@ -123,14 +134,15 @@ export function usualTimeout(run: Run, mode: Mode): number {
   return mode === 'actions' ? Math.max(run.timeoutMs, run.durationMs * 2) : run.timeoutMs;
 }
 
-async function replayAgent(run: Run, mode: Mode, command: string[], cwd: string): Promise<AgentCommand | null> {
+async function replayAgent(run: Manifest, mode: Mode, command: string[], cwd: string): Promise<AgentCommand | null> {
   if (mode === 'actions') {
     if (command.length > 0)
       throw new InputError('An actions replay runs no agent. Leave out the command, or choose another --mode.');
     return null;
   }
   if (command.length > 0) return checkedAgent(command, cwd);
-  if (run.agent) return checkedAgent(run.agent.command, run.agent.cwd);
+  const recorded = agentToRun(run, cwd);
+  if (recorded) return checkedAgent(recorded.command, recorded.cwd);
   const why = run.mode === 'actions' ? 'had no agent' : 'is of an MCP client that the lab did not start';
   throw new InputError(`Run ${run.id} ${why}. Give an agent's command after --, or use --mode actions.`);
 }

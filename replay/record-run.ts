@@ -43,6 +43,7 @@ export async function recordRun(lab: Lab, plan: Plan, options: RecordOptions): P
     faults: plan.faults?.length ? plan.faults : undefined,
     versions: machineVersions(),
     owner: thisProcess(),
+    borrowed: plan.borrowed,
   });
   if (onEvent) writer.onEvent(onEvent);
   const cutShort = await new Trial(plan, writer, lab.blobs).run(signal, options);

@@ -5,6 +5,7 @@ import { ofType, type RunEvent, type StopReason } from '../core/events.ts';
 import type { CheckResult } from '../core/oracle.ts';
 import type { AgentCommand } from '../core/run.ts';
 import { stepsOf } from '../core/steps.ts';
+import { inheritedEnv } from '../recorder/process/allowed-env.ts';
 import { Scope } from '../recorder/process/scope.ts';
 import { TaskCommands } from '../recorder/process/task-commands.ts';
 import type { BlobStore } from '../recorder/store/blobs.ts';
@@ -140,7 +141,7 @@ export class Trial {
     const { signal } = this.abandon;
     const { task } = plan;
     const [taskFolder, workFolder] = [path.dirname(plan.file), scope.tempFolder()];
-    const commands = new TaskCommands(taskFolder, workFolder, writer.manifest.seed);
+    const commands = new TaskCommands(taskFolder, workFolder, writer.manifest.seed, inheritedEnv(!!plan.borrowed));
     seedFiles(task.files ?? {}, taskFolder, workFolder);
     // Even after a set-up that failed half way.
     scope.defer(() => (task.teardown === undefined ? undefined : commands.mustSucceed('teardown', task.teardown)));
@@ -192,7 +193,8 @@ export class Trial {
     try {
       const env = { ...pointers.env, ...model.env, ...(cassette && DUMMY_KEYS), FAILLAB_URL: events.url };
       const placeholders = { ...pointers.placeholders, model: model.url };
-      return await this.timed(false, (stop) => runAgent({ agent, env, placeholders, scope, sink, stop }));
+      const inherited = inheritedEnv(plan.borrowed?.agent);
+      return await this.timed(false, (stop) => runAgent({ agent, inherited, env, placeholders, scope, sink, stop }));
     } finally {
       await Promise.all([model.close(), events.close()]);
     }

@@ -17,8 +17,8 @@ import { plain, printResult, say, suggestion } from '../print/terminal.ts';
 
 const STEPS_SHOWN = 12;
 
-export function planOptions({ timeout, maxSteps, seed, upstream, fault, faults }: RunOptions): PlanOptions {
-  return { timeoutMs: timeout, maxSteps, seed, upstream, faults: fault, dropFaults: faults === false };
+export function planOptions({ timeout, maxSteps, seed, upstream, fault, faults, trust }: RunOptions): PlanOptions {
+  return { timeoutMs: timeout, maxSteps, seed, upstream, faults: fault, dropFaults: faults === false, trust };
 }
 
 export async function record(task: string, agent: string[], options: RunOptions): Promise<void> {

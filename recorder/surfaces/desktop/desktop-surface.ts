@@ -50,7 +50,7 @@ export async function openDesktop(options: DesktopOptions): Promise<DesktopSurfa
   const logs: DesktopLogs = { layouts, inputs, sink, scope, signal, onLoss };
   const opening = usesHostDisplay(task)
     ? openHost(options, logs)
-    : openPrivate(task.start.screen ?? DEFAULT_SIZE, logs);
+    : openPrivate(task.start.screen ?? DEFAULT_SIZE, logs, options.commands.inherited);
   // A scope closes in reverse, so this comes before the lab itself ends the display.
   const desktop = await opening.finally(() => scope.defer(() => void (watching = false)));
   const { size } = desktop;
@@ -115,8 +115,8 @@ export async function openDesktop(options: DesktopOptions): Promise<DesktopSurfa
   };
 }
 
-async function openPrivate(size: Size, logs: DesktopLogs): Promise<Desktop> {
-  const display = await startPrivateDisplay(size, logs.scope, (why) => logs.onLoss(why));
+async function openPrivate(size: Size, logs: DesktopLogs, env: NodeJS.ProcessEnv): Promise<Desktop> {
+  const display = await startPrivateDisplay(size, logs.scope, (why) => logs.onLoss(why), env);
   return watchX11({ ...display, isPrivate: true, passive: true }, logs);
 }
 
