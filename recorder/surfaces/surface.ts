@@ -6,6 +6,7 @@ import type { Screen } from '../../tasks/oracle/screen.ts';
 import type { Scope } from '../process/scope.ts';
 import type { TaskCommands } from '../process/task-commands.ts';
 import type { Sink } from '../sink.ts';
+import type { Reach } from './reach.ts';
 import type { RequestRule } from './web/traffic/interception.ts';
 
 /** What a replay's surface needs of the run that it repeats. */
@@ -54,6 +55,8 @@ export interface Surface {
   readonly screen: Screen;
   /** Absent where there is no ffmpeg, and so no video. It costs nothing while nobody watches. */
   readonly mirror?: Mirror;
+  /** Absent where the lab injects no faults. */
+  readonly reach?: Reach;
   hasWindow(): boolean;
   /** How to point an agent at it, if none has come through its tap. */
   unusedHint(): string | undefined;

@@ -74,8 +74,8 @@ export async function openDesktop(options: DesktopOptions): Promise<DesktopSurfa
   };
 
   const { command } = task.start;
-  await Promise.all([
-    command !== undefined && startApp(command, desktop.appEnv, layouts, options),
+  const [appGroup] = await Promise.all([
+    command === undefined ? undefined : startApp(command, desktop.appEnv, layouts, options),
     // Loading nut-js takes long enough to put a replay's first inputs out of time.
     options.source && desktop.worker(),
   ]);
@@ -98,6 +98,7 @@ export async function openDesktop(options: DesktopOptions): Promise<DesktopSurfa
     versions: ffmpeg ? { ffmpeg } : {},
     screen: oracleView(watcher, layouts, size),
     mirror: ffmpeg === undefined ? undefined : screenMirror(grab, scope),
+    reach: desktop.privateAddress && { on: 'desktop', address: desktop.privateAddress, layouts, appGroup },
     hasWindow: () => layouts.current.windows.length > 0,
     unusedHint: () =>
       inputs.count > 0 || !desktop.passive

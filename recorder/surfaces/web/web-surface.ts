@@ -68,6 +68,7 @@ export async function openWeb(options: WebOptions): Promise<Surface> {
     instruction,
     screen: new WebScreen(browser),
     mirror: video?.frames.mirror,
+    reach: { on: 'web', browser, tap, gate: watcher },
     hasWindow: () => browser.front !== undefined,
     unusedHint: () =>
       tap.used

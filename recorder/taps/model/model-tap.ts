@@ -10,6 +10,7 @@ import { Connections } from './connections.ts';
 import { Credentials } from './credentials.ts';
 import { dialectOf } from './dialects/dialects.ts';
 import { forward } from './forward.ts';
+import { intercepted, type Interceptor } from './intercept.ts';
 import { basePath, SETTINGS, type Route } from './routes.ts';
 import { serve } from './serve.ts';
 
@@ -20,6 +21,7 @@ export interface ModelTapOptions {
   routes: Route[];
   /** With one, no upstream is ever called. */
   responder?: Responder;
+  intercept?: Interceptor;
   /** The call after this many is neither answered nor recorded. */
   maxCalls?: number;
   onLimit?: () => void;
@@ -68,6 +70,7 @@ export async function startModelTap(options: ModelTapOptions): Promise<ModelTap>
     const when = { t: sink.now(), step: Math.max(1, calls) };
     const encoding = headers['content-encoding'];
     const log = new CallLog(sink, { ...when, method, path, body, encoding, dialect, credentials }, threads);
+    if (dialect && options.intercept && (await intercepted(options.intercept, response, log))) return;
     if (responder) serve(responder(log.request()), response, log);
     else if (upstream) {
       const search = [upstream.search.slice(1), query].filter(Boolean).join('&');

@@ -64,6 +64,7 @@ export async function openAndroid(options: AndroidOptions): Promise<Surface> {
     versions: { ...(virtual?.versions ?? (await device.versions())), ...(film && { ffmpeg: film.ffmpeg }) },
     screen: screenOf(phone, watcher),
     mirror: film?.mirror,
+    reach: { on: 'android', ...phone, tap, gate: inputs, app: task.start.app },
     hasWindow: () => true,
     unusedHint: () =>
       usedByAgent

@@ -44,6 +44,8 @@ export interface VirtualPhone {
   visibleText: Screen['visibleText'];
   /** Called with the present picture, and then whenever it changes. */
   onFrame(listener: (jpeg: Buffer, epochMs: number) => void): void;
+  /** What is behind adb's commands. */
+  inside: Device;
   /** Drops every adb connection, and takes no more. */
   unplug(): void;
 }
@@ -104,6 +106,7 @@ export async function startVirtualPhone(options: VirtualPhoneOptions): Promise<V
     evaluate: (expression) => device.unblocked((tab) => evaluateOn(tab, expression, site !== undefined)),
     visibleText: async () => drawnText(await device.views({ scrolledAway: true })),
     onFrame: (listener) => void device.screen.watch(listener),
+    inside: device,
     unplug: () => daemon.stop(),
   };
 }
