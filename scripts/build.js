@@ -1,4 +1,4 @@
-// Builds dist/. With names as arguments (engine, types, page, phone, electron, renderer) it builds only those parts.
+// Builds dist/. With names as arguments (engine, types, page, phone, electron, exported, renderer) it builds only those parts.
 import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -87,6 +87,17 @@ const parts = {
       target: 'node18',
       format: 'cjs',
       external: ['electron'],
+    }),
+  // The run view of an exported HTML file, as one script and one style sheet.
+  exported: () =>
+    esbuild.build({
+      ...common,
+      entryPoints: ['renderer/exported/loader.ts', 'renderer/exported/viewer.tsx'],
+      outdir: 'dist/exported',
+      loader: { '.html': 'text', '.svg': 'text' },
+      format: 'iife',
+      target: ['chrome114', 'firefox115', 'safari16.4'],
+      minify: true,
     }),
   renderer: async () => {
     const vite = await import('vite');
