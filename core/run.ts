@@ -99,6 +99,18 @@ export type AgentCommand = z.infer<typeof agentSchema>;
 export const ownerSchema = z.object({ host: z.string(), pid: z.number(), started: z.string().optional() });
 export type Owner = z.infer<typeof ownerSchema>;
 
+/** What a minimised run was shrunk from. It has no agent, so it has no findings of its own. */
+export const minimizedSchema = z.object({
+  from: z.string(),
+  /** How many actions that run had. */
+  before: z.number(),
+  /** The primary finding of the agent's run. Its `step` and `evidence` are that run's, so they are left out. */
+  finding: findingSchema.omit({ step: true, evidence: true }).extend({ run: z.string() }).optional(),
+  /** The places among this run's actions, from 1, of those that the failure is about. */
+  about: z.array(z.number()),
+});
+export type Minimized = z.infer<typeof minimizedSchema>;
+
 export const manifestSchema = z.object({
   format: z.literal(FORMAT_VERSION),
   id: z.string(),
@@ -128,6 +140,7 @@ export const manifestSchema = z.object({
   borrowed: borrowedSchema.optional(),
   /** Its recording was left out of a bundle. Its result still counts in rates. */
   resultOnly: z.boolean().optional(),
+  minimized: minimizedSchema.optional(),
   /** Absent while the run goes on. */
   result: resultSchema.optional(),
 });
@@ -153,11 +166,23 @@ export interface Run extends Result {
   origin?: Manifest['origin'];
   resultOnly?: boolean;
   faults?: Fault[];
+  minimized?: Minimized;
 }
 
 export function toRun(manifest: Manifest, result: Result, video: string | null): Run {
   const { id, task, createdAt, instruction, seed, mode, source, campaign, agent, timeoutMs, versions } = manifest;
   const setting = { createdAt, instruction, seed, mode, source, campaign, agent, timeoutMs, versions };
-  const { origin, resultOnly, faults } = manifest;
-  return { id, task: task.id, surface: task.surface, ...result, video, ...setting, origin, resultOnly, faults };
+  const { origin, resultOnly, faults, minimized } = manifest;
+  return {
+    id,
+    task: task.id,
+    surface: task.surface,
+    ...result,
+    video,
+    ...setting,
+    origin,
+    resultOnly,
+    faults,
+    minimized,
+  };
 }

@@ -122,7 +122,7 @@ export class Lab {
   }
 }
 
-function checked(id: string): string {
+export function checked(id: string): string {
   if (!ID.test(id)) throw new InputError(`"${id}" is not an id. \`faillab list\` shows the runs' ids.`);
   return id;
 }
@@ -131,7 +131,7 @@ function isFile(file: string): boolean {
   return fs.existsSync(file) && !fs.statSync(file).isDirectory();
 }
 
-function stampOf(file: string): string | undefined {
+export function stampOf(file: string): string | undefined {
   try {
     const { ino, size, mtimeMs } = fs.statSync(file);
     return `${ino} ${size} ${mtimeMs}`;
@@ -140,7 +140,7 @@ function stampOf(file: string): string | undefined {
   }
 }
 
-function namesIn(folder: string): string[] {
+export function namesIn(folder: string): string[] {
   return fs.existsSync(folder) ? fs.readdirSync(folder) : [];
 }
 
@@ -153,7 +153,7 @@ function readIfThere(file: string): string | undefined {
   }
 }
 
-function readVersioned<T>(file: string, schema: z.ZodType<T>): T | undefined {
+export function readVersioned<T>(file: string, schema: z.ZodType<T>): T | undefined {
   const text = readIfThere(file);
   if (text === undefined) return undefined;
   let value: unknown;
