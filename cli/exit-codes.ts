@@ -1,20 +1,16 @@
+import { checkRuns, type CheckVerdict } from '../core/check.ts';
 import type { Run } from '../core/run.ts';
 
 export const EXIT = { done: 0, foundFailure: 1, badInput: 2, nothingRan: 125, interrupted: 130 } as const;
 
-/** `reproducedBy`: the ids of the runs that ended as their source did. */
+export const VERDICT_EXITS = { pass: EXIT.done, fail: EXIT.foundFailure, unknown: EXIT.nothingRan } as const;
+
+/** `verdict`: that of the runs' campaign, which knows their source. */
 export function exitCodeOf(
   runs: Run[],
-  options: { check?: boolean; interrupted: boolean; reproducedBy?: string[] },
+  options: { check?: boolean; interrupted: boolean; verdict?: CheckVerdict },
 ): number {
   if (options.interrupted) return EXIT.interrupted;
-  const valid = runs.filter(({ outcome }) => outcome !== 'invalid');
-  if (valid.length === 0) return EXIT.nothingRan;
-  if (!options.check || valid.every(({ outcome }) => outcome === 'passed')) return EXIT.done;
-  // With no oracle, or once its cassette has run out, a run shows neither a failure nor a fix.
-  const telling = ({ id, outcome, divergences }: Run): boolean =>
-    outcome !== 'passed' &&
-    outcome !== 'unjudged' &&
-    (options.reproducedBy?.includes(id) === true || !divergences.some(({ what }) => what === 'exhausted'));
-  return valid.some(telling) ? EXIT.foundFailure : EXIT.nothingRan;
+  if (options.check) return VERDICT_EXITS[(options.verdict ?? checkRuns(runs)).verdict];
+  return runs.every(({ outcome }) => outcome === 'invalid') ? EXIT.nothingRan : EXIT.done;
 }

@@ -1,6 +1,6 @@
 import type { Outcome, Run } from './run.ts';
 import { signatureOf } from './signature.ts';
-import type { PatternId } from './taxonomy.ts';
+import { PATTERNS, type PatternId } from './taxonomy.ts';
 
 /** Runs of one task that ended in the same way, and for the same reason. */
 export interface RunGroup {
@@ -29,6 +29,18 @@ export function groupRuns(runs: readonly Run[], reproducedBy: readonly string[] 
     groups.set(key, group);
   }
   return [...groups.values()].sort((a, b) => rank(a) - rank(b) || b.runs.length - a.runs.length);
+}
+
+/** Such as `failed: Tool Schema Mismatch (click)`. */
+export function describeGroup(group: RunGroup): string {
+  const reason = reasonOf(group);
+  return reason ? `${group.outcome}: ${reason}` : group.outcome;
+}
+
+/** Its pattern and target, or else the checks that did not hold. */
+export function reasonOf({ pattern, target, checks }: RunGroup): string {
+  if (pattern) return `${PATTERNS[pattern].name}${target ? ` (${target})` : ''}`;
+  return checks.length > 0 ? `expected ${checks.join(', and ')}` : '';
 }
 
 /** Of a run or a group: whether it was judged, and did not pass. */

@@ -1,7 +1,9 @@
 import { isValid, type Campaign } from '../../core/campaign.ts';
+import type { CheckVerdict } from '../../core/check.ts';
 import { formatDuration } from '../../core/duration.ts';
+import { reasonOf, type RunGroup } from '../../core/groups.ts';
+import { rateWithInterval } from '../../core/rates.ts';
 import type { Run } from '../../core/run.ts';
-import { percent, wilson } from '../../core/statistics.ts';
 import { labelText, outcomeText, section } from './run.ts';
 import { colors, counted, paintOutcome, plain, say, table } from './terminal.ts';
 
@@ -30,19 +32,17 @@ export function showProgress(campaign: Campaign, ended?: Run): void {
 }
 
 export function campaignLines(campaign: Campaign): string[] {
-  const { id, mode, source, runs, planned, valid, passed, reproduced, tasks } = campaign;
-  const size =
-    runs.length === planned ? counted(planned, `${mode} run`) : `${runs.length} of ${counted(planned, `${mode} run`)}`;
+  const { id, source, runs, valid, passed, reproduced, tasks } = campaign;
   const rates = [...(source ? [['Reproduced', rate(reproduced, valid)]] : []), ['Passed', rate(passed, valid)]];
   const left = runs.length - valid;
   const divergences = runs.flatMap((run) => run.divergences.map((divergence) => ({ ...divergence, run })));
   return [
-    `Campaign ${colors.bold(id)}  ${size} of ${source ?? (tasks.length === 1 ? plain(tasks.join()) : counted(tasks.length, 'task'))}`,
+    `Campaign ${colors.bold(id)}  ${campaignSubject(campaign)}`,
     ...(valid === 0 ? ['  No run was valid, so there is no rate.'] : table(rates, '  ')),
     ...(left > 0 && valid > 0
       ? [colors.dim(`  Left out of the rates: ${counted(left, 'invalid or interrupted run')}`)]
       : []),
-    ...section('Outcomes', table(groups(runs, (run) => `${outcomeText(run)} ${run.primary}`).map(outcomeRow))),
+    ...section('Outcomes', table(campaign.groups.map((group) => groupRow(group, campaign)))),
     ...section('Tasks', tasks.length > 1 ? table(groups(runs, ({ task }) => task).map(taskRow)) : []),
     ...section('Problems', tally(runs.flatMap(({ problem }) => problem ?? []))),
     ...section(
@@ -54,6 +54,18 @@ export function campaignLines(campaign: Campaign): string[] {
     ),
     ...section('Warnings', tally(runs.flatMap(({ warnings }) => warnings))),
   ];
+}
+
+/** Such as `20 cassette runs of RUN`. */
+export function campaignSubject({ mode, source, runs, planned, tasks }: Campaign): string {
+  const size = `${runs.length === planned ? '' : `${runs.length} of `}${counted(planned, `${mode} run`)}`;
+  return `${size} of ${source ?? (tasks.length === 1 ? plain(tasks.join()) : counted(tasks.length, 'task'))}`;
+}
+
+/** What `--check` closes with. */
+export function verdictLine({ verdict, title, reason }: CheckVerdict): string {
+  const paint = { pass: colors.green, fail: colors.red, unknown: colors.yellow }[verdict];
+  return `${paint(colors.bold(`${title}:`))} ${plain(reason, 1000)}`;
 }
 
 interface Group<T> {
@@ -72,15 +84,21 @@ function groups<T>(items: T[], keyOf: (item: T) => string): Group<T>[] {
   return [...byKey.values()].sort((a, b) => b.all.length - a.all.length);
 }
 
-function rate(count: number, of: number): string {
-  const [low, high] = wilson(count, of);
-  return of === 0
-    ? 'no valid run'
-    : `${colors.bold(`${count} of ${of}`)}  ${percent(count / of)}, 95% interval ${percent(low)} to ${percent(high)}`;
+export function rate(count: number, of: number): string {
+  return of === 0 ? 'no valid run' : `${colors.bold(`${count} of ${of}`)}  ${rateWithInterval({ count, of })}`;
 }
 
-function outcomeRow({ first, all }: Group<Run>): string[] {
-  return [String(all.length).padStart(2), outcomeText(first), labelText(first), colors.dim(`such as ${first.id}`)];
+function groupRow(group: RunGroup, { runs, tasks }: Campaign): string[] {
+  const ids = new Set(group.runs);
+  const members = runs.filter(({ id }) => ids.has(id));
+  const shown = members.find(({ silent }) => !silent) ?? members[0];
+  return [
+    String(members.length).padStart(2),
+    ...(tasks.length > 1 ? [plain(group.task, 40)] : []),
+    shown ? outcomeText(shown) : '',
+    plain(reasonOf(group), 90),
+    colors.dim(`${group.reproduces ? 'as recorded, ' : ''}such as ${group.runs[0]}`),
+  ];
 }
 
 function taskRow({ first, all }: Group<Run>): string[] {

@@ -1,3 +1,4 @@
+import { rateText } from '../../core/rates.ts';
 import { UNEXPLAINED, type GroupRow, type PassK, type Report, type Share, type ShareRow } from '../../core/report.ts';
 import { percent } from '../../core/statistics.ts';
 import { PATTERNS } from '../../core/taxonomy.ts';
@@ -122,8 +123,8 @@ function headed(titles: string[], rows: string[][], more: string[] = []): string
   return table([[...titles.map((title) => title.toUpperCase()), ...more].map(colors.dim), ...rows]);
 }
 
-function rate({ rate }: Share): string {
-  return percent(rate ?? 0).padStart(4);
+function rate(share: Share): string {
+  return rateText(share).padStart(4);
 }
 
 function interval({ interval: [low, high] }: Share): string {

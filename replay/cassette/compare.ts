@@ -13,7 +13,13 @@ interface Line {
 
 /** Where two prompts first differ in more than what changes in every run. Undefined if nowhere. */
 export function firstDifference(recorded: Prompt, live: Prompt): string | undefined {
-  const [was, now] = [linesOfPrompt(recorded), linesOfPrompt(live)];
+  const found = promptDifference(recorded, live);
+  return found && `The prompt differs in ${found.place}: recorded ${found.lines[0]}, now ${found.lines[1]}`;
+}
+
+/** That place, with an excerpt of each prompt's line there. */
+export function promptDifference(a: Prompt, b: Prompt): { place: string; lines: [string, string] } | undefined {
+  const [was, now] = [linesOfPrompt(a), linesOfPrompt(b)];
   for (let at = 0; at < Math.max(was.length, now.length); at++) {
     if (was[at]?.text === now[at]?.text) continue;
     const [before, after] = [masked(was[at]), masked(now[at])];
@@ -21,7 +27,7 @@ export function firstDifference(recorded: Prompt, live: Prompt): string | undefi
     let common = 0;
     while (common < (before?.length ?? 0) && before?.[common] === after?.[common]) common++;
     const place = (now[at] ?? was[at])?.place ?? '';
-    return `The prompt differs in ${place}: recorded ${excerpt(before, common)}, now ${excerpt(after, common)}`;
+    return { place, lines: [excerpt(before, common), excerpt(after, common)] };
   }
   return undefined;
 }
@@ -54,7 +60,7 @@ function linesOfPart(part: Part): string[] {
   }
 }
 
-function withoutIdSites(text: string): string {
+export function withoutIdSites(text: string): string {
   const edits = idSitesIn(text, 'arguments').map(({ offset, id }) => ({ offset, length: id.length, text: '0' }));
   return applyEdits(text, edits);
 }

@@ -1,0 +1,41 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Campaign } from '../core/campaign.ts';
+import { LabFault, messageOf } from '../core/errors.ts';
+import { failed } from '../core/groups.ts';
+import { Lab, labFolder } from '../recorder/store/lab.ts';
+import { Catalog } from '../replay/catalog.ts';
+import { checkCampaign } from '../replay/check-campaign.ts';
+import { junitReport } from '../replay/junit.ts';
+import { exitCodeOf } from './exit-codes.ts';
+import { interruptSignal } from './interrupt.ts';
+import type { CampaignFlags } from './options.ts';
+import { campaignLines, verdictLine } from './print/campaign.ts';
+import { printResult, say, suggestion } from './print/terminal.ts';
+
+/** Prints a campaign that has ended, writes its JUnit report, and sets the exit code. */
+export function endCampaign(campaign: Campaign, options: CampaignFlags): void {
+  const { json, check, junit, dir } = options;
+  const { id, runs, passed } = campaign;
+  const verdict = checkCampaign(new Catalog(new Lab(labFolder(dir))), campaign, options.sameFailure);
+  const interrupted = interruptSignal().aborted || runs.some(({ outcome }) => outcome === 'interrupted');
+  const closing = check && !interrupted ? [verdictLine(verdict)] : [];
+  const next = passed > 0 && runs.some(failed) ? [`See where they part: ${suggestion(`explain ${id}`, dir)}`] : [];
+  say('');
+  printResult(json, campaign, () => [
+    ...campaignLines(campaign),
+    ...[...next, ...closing].flatMap((line) => ['', line]),
+  ]);
+  if (json) closing.forEach(say);
+  if (junit !== undefined) write(junit, junitReport(campaign, verdict));
+  process.exitCode = exitCodeOf(runs, { check, verdict, interrupted });
+}
+
+function write(file: string, report: string): void {
+  try {
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    fs.writeFileSync(file, report);
+  } catch (error) {
+    throw new LabFault(`The JUnit report could not be written: ${messageOf(error)}. The runs are kept.`);
+  }
+}
