@@ -1,5 +1,5 @@
 import { CommanderError } from 'commander';
-import { InputError, LabFault, messageOf } from '../core/errors.ts';
+import { AbsentFile, InputError, LabFault, messageOf } from '../core/errors.ts';
 import { EXIT } from './exit-codes.ts';
 import { say } from './print/terminal.ts';
 import { createProgram } from './program.ts';
@@ -25,5 +25,11 @@ function fail(error: unknown): number {
   if (error instanceof CommanderError) return EXIT.badInput;
   if (error instanceof InputError || error instanceof LabFault) say(`error: ${error.message}`);
   else say(`error: Failure Lab has hit a bug of its own.\n${error instanceof Error ? error.stack : messageOf(error)}`);
+  // To `git bisect run`, 2 would mean a bad commit.
+  const checksReplay = own[0] === 'replay' && (own.includes('--check') || own.includes('--same-failure'));
+  if (error instanceof AbsentFile && checksReplay) {
+    say('Cannot tell: nothing could be run.');
+    return EXIT.nothingRan;
+  }
   return error instanceof InputError ? EXIT.badInput : EXIT.nothingRan;
 }

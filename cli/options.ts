@@ -23,6 +23,8 @@ export interface CampaignFlags extends RunOptions {
   jobs?: number;
   mode?: Mode;
   fast?: boolean;
+  junit?: string;
+  sameFailure?: boolean;
 }
 
 export function wholeNumber(min: number, max: number): (written: string) => number {

@@ -7,6 +7,7 @@ import { RUN, type AddCommand } from './declare/declaration.ts';
 import { declareDiagnosis } from './declare/diagnosis.ts';
 import { declareLabels } from './declare/labels.ts';
 import { declareLibrary } from './declare/library.ts';
+import { declareProof, junitOption, sameFailureOption } from './declare/proof.ts';
 import { campaignOptions, commonOptions, runOptions, type CampaignFlags, type CommonOptions } from './options.ts';
 
 const AGENT_HINT = {
@@ -40,7 +41,7 @@ export function createProgram(agent: string[]): Command {
       (await import('./commands/record.ts')).record(task, agent, options),
     );
 
-  command('run', 'run an agent 20 times on each task', [...campaignOptions(), ...runOptions()])
+  command('run', 'run an agent 20 times on each task', [...campaignOptions(), ...runOptions(), junitOption()])
     .usage('[options] <tasks...> -- <agent...>')
     .argument('<tasks...>', 'task files, or folders of them')
     .action(async (tasks: string[], options: CampaignFlags) =>
@@ -52,6 +53,8 @@ export function createProgram(agent: string[]): Command {
     mode.choices(['cassette', 'actions', 'live']),
     ...campaignOptions(),
     ...runOptions(),
+    sameFailureOption(),
+    junitOption(),
   ])
     .usage('[options] <run> [-- <agent...>]')
     .argument('<run>', RUN)
@@ -79,6 +82,7 @@ export function createProgram(agent: string[]): Command {
     .argument('<run>', `${RUN}; or a campaign's id`)
     .action(async (run: string, options: CommonOptions) => (await import('./commands/read.ts')).show(run, options));
 
+  declareProof(command);
   declareDiagnosis(command);
   declareLibrary(command, agent);
   declareLabels(command);

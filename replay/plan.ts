@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import which from 'which';
 import { parseDuration } from '../core/duration.ts';
-import { InputError } from '../core/errors.ts';
+import { AbsentFile, InputError } from '../core/errors.ts';
 import type { Fault } from '../core/faults.ts';
 import type { Borrowed } from '../core/origin.ts';
 import type { Recording } from '../core/recording.ts';
@@ -121,7 +121,7 @@ export function replayable(lab: Lab, run: Run): Manifest {
   }
   const { task, taskFile: file } = manifest;
   const [problem] = taskProblems(task, path.dirname(file));
-  if (problem) throw new InputError(`Run ${run.id} needs the files of its task ${file}: ${problem.message}.`);
+  if (problem) throw new AbsentFile(`Run ${run.id} needs the files of its task ${file}: ${problem.message}.`);
   return manifest;
 }
 
@@ -158,7 +158,7 @@ async function checkedAgent(command: string[], cwd: string): Promise<AgentComman
   const [program] = command;
   if (!program) throw new InputError("Give the agent's command after --, such as: -- python agent.py");
   if (!fs.existsSync(cwd))
-    throw new InputError(`The agent's folder ${cwd} is gone. Give the agent's command after --.`);
+    throw new AbsentFile(`The agent's folder ${cwd} is gone. Give the agent's command after --.`);
   checkProgram(program, cwd);
   return { command, cwd, git: await gitState(cwd) };
 }
@@ -172,6 +172,7 @@ export function checkProgram(program: string, cwd: string): void {
     const cause = fs.existsSync(path.resolve(cwd, program))
       ? `is not on PATH as an executable file. Put its interpreter first, or use chmod +x and a path such as ./${path.basename(program)}`
       : `was not found. ${fix}`;
-    throw new InputError(`The agent's program "${program}" ${cause}.`);
+    const message = `The agent's program "${program}" ${cause}.`;
+    throw path.isAbsolute(file) ? new AbsentFile(message) : new InputError(message);
   }
 }

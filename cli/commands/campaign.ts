@@ -8,18 +8,18 @@ import { Catalog } from '../../replay/catalog.ts';
 import { planLive, planReplay, type Plan } from '../../replay/plan.ts';
 import { campaignSize, runCampaign } from '../../replay/run-campaign.ts';
 import { loadTasks } from '../../tasks/load-task.ts';
-import { exitCodeOf } from '../exit-codes.ts';
+import { endCampaign } from '../end-campaign.ts';
 import { interruptSignal } from '../interrupt.ts';
 import type { CampaignFlags } from '../options.ts';
-import { campaignLines, showProgress } from '../print/campaign.ts';
-import { counted, printResult, say } from '../print/terminal.ts';
+import { showProgress } from '../print/campaign.ts';
+import { counted, say } from '../print/terminal.ts';
 import { planOptions } from './record.ts';
 
 export async function run(tasks: string[], agent: string[], options: CampaignFlags): Promise<void> {
   const lab = new Lab(labFolder(options.dir));
   const plans: Plan[] = [];
   for (const task of loadTasks(tasks)) plans.push(await planLive(task, agent, planOptions(options)));
-  report(await campaignAloud(lab, plans as [Plan, ...Plan[]], options), options);
+  endCampaign(await campaignAloud(lab, plans as [Plan, ...Plan[]], options), options);
 }
 
 export async function replay(written: string, agent: string[], options: CampaignFlags): Promise<void> {
@@ -32,7 +32,7 @@ export async function replay(written: string, agent: string[], options: Campaign
   });
   if (plan.mode === 'cassette' && source.modelCalls === 0)
     say(`Run ${source.id} has no model replies, so its cassette is empty.`);
-  report(await campaignAloud(lab, [plan], options), options);
+  endCampaign(await campaignAloud(lab, [plan], options), options);
 }
 
 export function campaignAloud(lab: Lab, plans: [Plan, ...Plan[]], options: CampaignFlags): Promise<Campaign> {
@@ -48,15 +48,4 @@ export function campaignAloud(lab: Lab, plans: [Plan, ...Plan[]], options: Campa
   const total = runs * plans.length;
   say(`Starting ${counted(total, `${mode} run`)}, ${Math.min(jobs, total)} at a time${limit}…`);
   return runCampaign(lab, plans, { runs, jobs, signal: interruptSignal(), onProgress: showProgress });
-}
-
-export function report(campaign: Campaign, { json, check }: CampaignFlags): void {
-  say('');
-  printResult(json, campaign, () => campaignLines(campaign));
-  const { runs, reproducedBy } = campaign;
-  process.exitCode = exitCodeOf(runs, {
-    check,
-    reproducedBy,
-    interrupted: interruptSignal().aborted || runs.some(({ outcome }) => outcome === 'interrupted'),
-  });
 }

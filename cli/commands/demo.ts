@@ -4,12 +4,13 @@ import { DEMO } from '../../replay/bundled.ts';
 import { planLive, planReplay } from '../../replay/plan.ts';
 import { loadTask } from '../../tasks/load-task.ts';
 import { startScriptedModel } from '../../tasks/scripted-model.ts';
+import { endCampaign } from '../end-campaign.ts';
 import { EXIT, exitCodeOf } from '../exit-codes.ts';
 import type { CampaignFlags } from '../options.ts';
 import { runLines } from '../print/run.ts';
 import { printResult, say, suggestion } from '../print/terminal.ts';
 import { app } from './app.ts';
-import { campaignAloud, report } from './campaign.ts';
+import { campaignAloud } from './campaign.ts';
 import { recordAloud } from './record.ts';
 
 export async function demo(options: CampaignFlags & { open?: boolean }): Promise<void> {
@@ -27,7 +28,7 @@ export async function demo(options: CampaignFlags & { open?: boolean }): Promise
     return;
   }
   say(['', ...runLines(run), ''].join('\n'));
-  report(await campaignAloud(lab, [await planReplay(lab, run, [], {})], options), options);
+  endCampaign(await campaignAloud(lab, [await planReplay(lab, run, [], {})], options), options);
   if (process.exitCode !== EXIT.done) return;
   if (options.open) await app('electron', { dir: options.dir }, `runs/${run.id}`);
   else say(`\nWatch it: ${suggestion('app', options.dir)}`);
