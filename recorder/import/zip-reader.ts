@@ -16,7 +16,7 @@ export const ZIP_LIMITS = {
 };
 
 /** What Finder and Explorer add to a folder. */
-const LITTER = /(^|\/)(__MACOSX\/|(\.DS_Store|Thumbs\.db|desktop\.ini|\._[^/]*)$)/i;
+export const LITTER = /(^|\/)(__MACOSX\/|(\.DS_Store|Thumbs\.db|desktop\.ini|\._[^/]*)$)/i;
 const FILE_TYPE = { mask: 0o170000, file: 0o100000, folder: 0o040000, link: 0o120000 };
 const AGAIN = 'Download or copy it again';
 

@@ -74,12 +74,14 @@ export function adopt(contents: Unpacked, origin: Origin, places: Places): Arriv
 
 /** Where a run came from, who is writing it and where keys are sent are not for a file to say. */
 function adoptedRun(manifest: Manifest, ids: NewIds, origin: Origin, taskFile: string): Manifest {
-  const { id, source, campaign, upstream, borrowed, ...rest } = manifest;
+  const { id, source, campaign, minimized, upstream, borrowed, ...rest } = manifest;
+  const finding = minimized?.finding && { ...minimized.finding, run: ids.of(minimized.finding.run) };
   return {
     ...rest,
     id: ids.of(id),
     source: source && ids.of(source),
     campaign: campaign && ids.of(campaign),
+    minimized: minimized && { ...minimized, from: ids.of(minimized.from), finding },
     taskFile,
     origin,
     owner: thisProcess(),
