@@ -1,13 +1,14 @@
 import { byTime, ofType, type RunEvent } from '../core/events.ts';
-import { textOf } from '../core/model.ts';
-import { recentPromptOf, type Recording } from '../core/recording.ts';
+import { isFields, type Fields } from '../core/json.ts';
+import { textOf, type Message } from '../core/model.ts';
+import type { Recording } from '../core/recording.ts';
 import type { Claim } from '../core/run.ts';
 import { stepsOf, type Step } from '../core/steps.ts';
 import { newsIn } from './align/told.ts';
-import { intentsOf, type Intent } from './intent/intents.ts';
-import { isFields, type Fields } from '../core/json.ts';
+import type { Intent } from './intent/intents.ts';
 import { findJson, textField, valuesOf } from './intent/json.ts';
 import { labelled, withoutThinking } from './intent/passages.ts';
+import { IntentReader } from './intent/reader.ts';
 import { isSignOff } from './intent/verbs.ts';
 import { verdictIn, verdictOf } from './intent/verdict.ts';
 import { readSignOff } from './sign-off.ts';
@@ -33,22 +34,25 @@ const MAX_TEXT = 2000;
 const LAST_LINES = 5;
 
 /** How the agent signed off; null where it did not. */
-export function readClaim(recording: Recording, steps = stepsOf(recording.events)): Claim | null {
+export function readClaim(
+  recording: Recording,
+  steps = stepsOf(recording.events),
+  reader = new IntentReader(recording, steps),
+): Claim | null {
   const { events } = recording;
   const posted = ofType(byTime(events), 'agent.claim').at(-1);
   if (posted) return claim(posted.success ? 'success' : 'failure', posted.text ?? '', posted.id);
-  const replied = fromSteps(steps, recording);
+  const replied = fromSteps(steps, reader);
   if (replied) return replied;
   const printed = fromOutput(events);
   // Where a model did the talking, a program's last lines count only as an admission: "done" just means that it ended.
   return printed?.kind === 'failure' || !steps.some((step) => step.request) ? printed : null;
 }
 
-function fromSteps(steps: Step[], recording: Recording): Claim | null {
+function fromSteps(steps: Step[], reader: IntentReader): Claim | null {
   // Calls that ask for nothing, such as a judge's or a summary's, may follow the one that ended the task.
-  const lastAsking = steps.findLast((step) => step.actions.length > 0 || intentsOf(step).length > 0);
-  const tools = lastAsking?.request && recentPromptOf(recording, lastAsking.request)?.tools;
-  const intents = lastAsking ? intentsOf(lastAsking, tools) : [];
+  const lastAsking = steps.findLast((step) => step.actions.length > 0 || reader.intentsOf(step).length > 0);
+  const intents = lastAsking ? reader.intentsOf(lastAsking) : [];
   const signOff = intents.findLast(({ verb }) => isSignOff(verb));
   if (signOff && signOff.verb !== 'hand-off') return fromCall(signOff, lastAsking?.response?.reply?.text);
 
@@ -57,13 +61,13 @@ function fromSteps(steps: Step[], recording: Recording): Claim | null {
   if (!signOff || !lastAsking) return closing;
   // A question that was answered, or after which the agent finished anyway, did not end the run.
   const wentOn =
-    closing && (wasAnswered(steps[lastAsking.number], recording) || readSignOff(closing.text) === 'success');
+    closing &&
+    (wasAnswered(reader.promptOf(steps[lastAsking.number])?.messages ?? []) || readSignOff(closing.text) === 'success');
   return wentOn ? closing : fromCall(signOff);
 }
 
-/** Whether the step after a question carries on the conversation, with an answer to it. */
-function wasAnswered(next: Step | undefined, recording: Recording): boolean {
-  const messages = (next?.request && recentPromptOf(recording, next.request)?.messages) ?? [];
+/** Whether the prompt after a question carries on the conversation, with an answer to it. */
+function wasAnswered(messages: Message[]): boolean {
   if (!messages.some(({ role }) => role === 'assistant')) return false;
   const parts = newsIn(messages)[0]?.parts ?? [];
   const answer = textOf(parts).trim().slice(0, 200);

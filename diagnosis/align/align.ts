@@ -1,18 +1,19 @@
 import { byTime, ofType, type EventOf, type RunEvent } from '../../core/events.ts';
 import type { Message, Prompt } from '../../core/model.ts';
-import { RECENT_MESSAGES, recentPromptOf, type Recording } from '../../core/recording.ts';
+import { RECENT_MESSAGES, type Recording } from '../../core/recording.ts';
 import type { Claim } from '../../core/run.ts';
 import { stepsOf, type Step, type StepAction } from '../../core/steps.ts';
 import type { Size } from '../../core/ui.ts';
 import { readClaim } from '../claim.ts';
-import { intentsOf, type Intent } from '../intent/intents.ts';
-import { lexiconOf } from '../intent/lexicon.ts';
+import type { Intent } from '../intent/intents.ts';
+import type { Manual } from '../intent/manual.ts';
+import { IntentReader } from '../intent/reader.ts';
 import { actionTypesOf } from '../intent/verbs.ts';
 import { deliver } from './deliveries.ts';
 import { meantBy, reaches, type Meant } from './meant.ts';
 import { Observation } from './observation.ts';
-import { wantsInput } from './questions.ts';
-import { screensOf, type Screens, type Snapshot } from './screens.ts';
+import { screenMet, wantsInput } from './questions.ts';
+import { screensOf, type ScreenNode, type Screens, type Snapshot } from './screens.ts';
 import { statesOf, type States } from './states.ts';
 import { followUpOf, ofIdleCall, toldOf, type FollowUp, type Told } from './told.ts';
 
@@ -20,6 +21,7 @@ import { followUpOf, ofIdleCall, toldOf, type FollowUp, type Told } from './told
 export interface Shown extends Omit<Prompt, 'messages'> {
   /** The size of the newest picture in it. */
   image?: Size;
+  manual: Manual;
 }
 
 /** One intent, followed across both tracks. */
@@ -62,16 +64,16 @@ export interface Alignment {
 export function align(recording: Recording, bare = stepsOf(recording.events)): Alignment {
   const events = byTime(recording.events);
   const screens = screensOf(recording);
-  const promptOf = (step?: Step): Prompt | undefined => step?.request && recentPromptOf(recording, step.request);
-  const learnt = lexiconOf(bare);
-  let upcoming = promptOf(bare[0]);
-  const steps = bare.map((step, at) => {
+  const reader = new IntentReader(recording, bare);
+  let upcoming = reader.promptOf(bare[0]);
+  const steps = bare.map((step, at): AlignedStep => {
     const prompt = upcoming;
     const request = bare[at + 1]?.request;
-    upcoming = promptOf(bare[at + 1]);
+    upcoming = reader.promptOf(bare[at + 1]);
     const next = request && upcoming && followUpOf(request.id, prompt?.messages ?? [], upcoming.messages);
     const seen = new Observation(prompt?.messages ?? resultsBefore(bare, at), recording.instruction);
-    return alignStep(step, intentsOf(step, prompt?.tools, learnt), prompt, seen, next, screens);
+    const shown = prompt && shownBy(prompt, seen, reader.manualOf(prompt));
+    return { ...step, shown, seen, ...followed(reader.intentsOf(step, prompt), step, seen, next, screens) };
   });
   steps.forEach((step, at) => joinToCaller(step, steps[at - 1]));
   const actions = bare.flatMap((step) => step.actions);
@@ -87,7 +89,7 @@ export function align(recording: Recording, bare = stepsOf(recording.events)): A
     actions,
     passed,
     succeeded: passed === true && !exit?.stoppedBy,
-    claim: readClaim(recording, bare),
+    claim: readClaim(recording, bare, reader),
     exit,
   };
 }
@@ -109,15 +111,21 @@ function joinToCaller(step: AlignedStep, caller: AlignedStep | undefined): void 
   }));
 }
 
-function alignStep(
-  step: Step,
+function shownBy({ tools, replyFormat, maxOutputTokens }: Prompt, { picture }: Observation, manual: Manual): Shown {
+  const { width, height } = picture ?? {};
+  return { tools, replyFormat, maxOutputTokens, image: width && height ? { width, height } : undefined, manual };
+}
+
+/** What came of each intent, and what the model was told of it. */
+function followed(
   intents: Intent[],
-  prompt: Prompt | undefined,
+  step: Step,
   seen: Observation,
   next: FollowUp | undefined,
   screens: Screens,
-): AlignedStep {
-  const aimed = intents.map((intent) => ({ ...intent, meant: meantBy(intent, seen.list) }));
+): Pick<AlignedStep, 'attempts' | 'told'> {
+  const met = (): ScreenNode[] => screens(screenMet(step)) ?? [];
+  const aimed = intents.map((intent) => ({ ...intent, meant: meantBy(intent, seen, met) }));
   const deliveries = deliver(
     aimed,
     step.actions,
@@ -137,14 +145,7 @@ function alignStep(
     const idle = delivered.length === 0 && actionTypesOf(intent.verb).length > 0;
     return { ...intent, delivered, told: own && idle ? ofIdleCall(own) : own };
   });
-  const { width, height } = seen.picture ?? {};
-  const shown = prompt && {
-    tools: prompt.tools,
-    replyFormat: prompt.replyFormat,
-    maxOutputTokens: prompt.maxOutputTokens,
-    image: width && height ? { width, height } : undefined,
-  };
-  return { ...step, shown, seen, attempts, told };
+  return { attempts, told };
 }
 
 /** With no prompt to read, what the agent saw is what its tools last returned. */

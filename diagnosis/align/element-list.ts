@@ -11,6 +11,8 @@ export interface Listed {
   names: string[];
   /** The app's own id for it. */
   id?: string;
+  /** All that was said of it, where no part of that is marked as its name. */
+  line?: string;
   /** Its place among the entries that read the same, such as the `Delete` of each row. */
   among: { index: number; count: number };
 }
@@ -83,9 +85,9 @@ export function elementListIn(messages: readonly Message[]): { list: ElementList
     const list = lists.find(({ refs }) => refs.includes(ref));
     if (!list) return undefined;
     const at = list.refs.lastIndexOf(ref);
-    const { names, id } = list.entry(at);
+    const { names, id, line } = list.entry(at);
     const same = list.mayBeNamed(names[0]).filter((other) => list.entry(other).names[0] === names[0]);
-    return { names, id, among: { index: same.indexOf(at), count: same.length } };
+    return { names, id, line, among: { index: same.indexOf(at), count: same.length } };
   };
   const alike = (ref: string): Entry[] => lists.flatMap(entriesOf).filter((entry) => formOf(entry.ref) === formOf(ref));
   let named: Set<string> | undefined;
@@ -163,7 +165,8 @@ function describe(line: string, below: string[]): Omit<Entry, 'ref'> {
     ...others,
     below[0],
   ];
-  return { names: names.flatMap((name) => name?.trim() || []), id: attribute('id') };
+  const unmarked = (label ?? quoted ?? below[0]) === undefined;
+  return { names: names.flatMap((name) => name?.trim() || []), id: attribute('id'), ...(unmarked && { line }) };
 }
 
 function jsonEntries(value: unknown, depth: number, inList = false): Entry[] {

@@ -1,8 +1,10 @@
 import type { StepAction } from '../../core/steps.ts';
 import { contains, hasState, type Box, type Target } from '../../core/ui.ts';
 import type { Aim, Intent } from '../intent/intents.ts';
-import type { ElementList, Listed } from './element-list.ts';
+import type { Listed } from './element-list.ts';
+import { controlNamedIn, listedAnyhow } from './listed-anyhow.ts';
 import { answersTo, mentions } from './names.ts';
+import type { Observation } from './observation.ts';
 import { isOutOfView, lineage, type ScreenNode } from './screens.ts';
 
 /** The element that a call named. */
@@ -18,19 +20,33 @@ export interface Meant {
   editable?: boolean;
 }
 
-export function meantBy({ aim, verb }: Intent, list: ElementList): Meant | undefined {
-  const meant = fromAim(aim, list);
+export function meantBy({ aim, verb }: Intent, seen: Observation, screen: () => ScreenNode[]): Meant | undefined {
+  const meant = fromAim(aim, seen, screen);
   return meant && { ...meant, editable: verb === 'type' };
 }
 
-function fromAim({ ref, selector, words }: Aim, list: ElementList): Meant | undefined {
+function fromAim(
+  { ref, selector, words }: Aim,
+  { list, text }: Observation,
+  screen: () => ScreenNode[],
+): Meant | undefined {
   // A ref with no figure in it reads like a name.
   const key = ref ?? (words !== undefined && /^\w{1,8}$/.test(words) && !list.holds(words) ? words : undefined);
   const entry = key === undefined ? undefined : list.find(key);
-  if (entry) return { ref: key, ...entry };
+  if (entry) return { ref: key, ...withScreenName(entry, screen) };
+  const isUnlisted = key !== undefined && (key === ref || key.length <= 2) && list.alike(key).length < 2;
+  const anyhow = isUnlisted ? listedAnyhow(key, text, screen()) : undefined;
+  if (anyhow) return { ref: key, ...anyhow };
   if (selector !== undefined) return fromSelector(selector.slice(0, 500));
   if (ref !== undefined && !/^\d+$/.test(ref)) return { id: ref, names: words ? [words] : [], described: true };
   return words === undefined ? undefined : { names: [words], described: true };
+}
+
+/** Where a line does not mark off its element's name, the screen shows which of its words that is. */
+function withScreenName({ line, ...entry }: Listed, screen: () => ScreenNode[]): Listed {
+  if (line === undefined || entry.names.some((name) => screen().some((node) => answersTo(node, name)))) return entry;
+  const name = controlNamedIn(line, screen());
+  return name === undefined ? entry : { ...entry, names: [name, ...entry.names] };
 }
 
 /** Only the selector's last part says which element it is. */

@@ -1,5 +1,5 @@
 // What several detectors ask of a lined-up run.
-import { countUpTo, type StepAction } from '../../core/steps.ts';
+import { countUpTo, type Step, type StepAction } from '../../core/steps.ts';
 import { actionTypesOf } from '../intent/verbs.ts';
 import type { AlignedStep, Alignment, Attempt } from './align.ts';
 import type { Snapshot } from './screens.ts';
@@ -10,7 +10,7 @@ export function stepAt({ steps }: Alignment, t: number): AlignedStep | undefined
 }
 
 /** The screen that a step met. A quick model is asked before the screen is captured again; no input comes before that. */
-export function screenMet(step: AlignedStep): Snapshot | undefined {
+export function screenMet(step: Step): Snapshot | undefined {
   return step.actions[0]?.before ?? step.before;
 }
 

@@ -114,8 +114,10 @@ function signOfIgnorance(
     run.events.every((event) => event.type !== 'window' || event.t <= loss.t || event.change !== 'focus');
   if (nothingLeft && run.claim?.kind === 'failure' && last.start > loss.t && last.seen.shows(lost?.title ?? ''))
     return { what: 'the model was still given its title, and gave up', ...ending };
-  const goesOn = later.filter(({ start }) => start > loss.t).length > 1;
-  return run.claim?.kind === 'success' && (violent || (nothingLeft && goesOn))
+  const blind = later.filter(({ start }) => start > loss.t);
+  if (nothingLeft && blind.length > 1 && blind.every(({ seen, actions }) => actions.length === 0 && !seen.newPicture))
+    return { what: 'the model was asked again and again with nothing to see, and no word of why', ...ending };
+  return run.claim?.kind === 'success' && (violent || (nothingLeft && blind.length > 1))
     ? { what: 'the agent went on to report success', ...ending }
     : undefined;
 }

@@ -10,6 +10,7 @@ import { violationOf } from '../intent/validate.ts';
 import { isSignOff } from '../intent/verbs.ts';
 import { describeTold, excerpt, stable } from '../wording.ts';
 import type { Detector, Slip } from './detector.ts';
+import { isUsualFrame, offFormat } from './off-format.ts';
 
 /** A reply that fits none of the agent's tools, with no input after it. One that the agent made sense of is no slip. */
 export const toolSchema: Detector = {
@@ -63,21 +64,25 @@ function judge(attempts: Attempt[], step: AlignedStep, run: Alignment, actedLate
     : printed !== undefined && !run.passed && attempts.some(wantsInput);
   const crashed = crashedIn(step, run);
   const reply = step.response?.reply;
-  const fault =
+  const ownFormat = !first?.toolCall && !step.shown?.tools.length && !step.shown?.replyFormat?.schema;
+  const departure = ownFormat ? offFormat(step, run) : undefined;
+  const usual = ownFormat && first !== undefined && isUsualFrame(step, first, run);
+  const fault: Fault | undefined =
     (first?.toolCall
       ? faultOfCall(first.toolCall, step.shown)
-      : reply && faultOfText(reply, attempts, step.shown, complained || crashed)) ??
+      : reply && faultOfText(reply, attempts, step.shown, { rejected: complained || crashed, usual })) ??
+    (departure ? { what: departure, target: 'reply' } : undefined) ??
     (complained
       ? { what: "The agent's tools could not read the model's call", target: first?.name ?? 'reply' }
       : undefined);
   if (!fault) return unreadLastWord(attempts, step, run);
   const freeText = !first?.toolCall && !step.shown?.replyFormat && !attempts.some(({ form, broken }) => form && broken);
-  if (freeText && !complained && !crashed && !wentNowhere(step, run, actedLater)) return undefined;
+  if (freeText && !departure && !complained && !crashed && !wentNowhere(step, run, actedLater)) return undefined;
 
   // A call that only waits, looks or signs off sends no input even when it works, so it takes more to show that it failed.
   const signsOff = attempts.some(({ verb }) => isSignOff(verb));
   const endedWell = step.number === run.steps.length && !crashed && run.passed;
-  if (endedWell || !(attempts.some(wantsInput) || fault.fatal || complained || (crashed && !signsOff)))
+  if (endedWell || !(attempts.some(wantsInput) || fault.fatal || departure || complained || (crashed && !signsOff)))
     return undefined;
 
   const exits = crashed ? ofType(step.events, 'agent.exit').map(({ id }) => id) : [];
@@ -143,12 +148,12 @@ function faultOfCall({ name, arguments: written }: ToolCall, shown: Shown | unde
     : { what: `${called} with arguments that break its schema (${excerpt(violation, 160)})`, target: name };
 }
 
-/** `rejected`: there is a sign that the agent did not accept the reply. */
+/** `rejected`: there is a sign that the agent did not accept the reply. `usual`: it accepted one that was set out so. */
 function faultOfText(
   { text, stop }: Reply,
   attempts: Attempt[],
   shown: Shown | undefined,
-  rejected: boolean,
+  { rejected, usual }: { rejected: boolean; usual: boolean },
 ): Fault | undefined {
   if (stop === 'refusal' || text.trim() === '') return undefined;
   const format = shown?.replyFormat;
@@ -168,7 +173,7 @@ function faultOfText(
     const how = stop === 'length' ? 'was cut off in the middle of its JSON' : 'is not the JSON that the agent expects';
     return fault(`The model's reply ${how} (${excerpt(text)})`, true);
   }
-  if (parseJson(text) === undefined)
+  if (parseJson(text) === undefined && !usual)
     return fault(`The model wrapped its JSON in ${text.includes('```') ? 'a code fence' : 'other text'}`);
 
   const empty = attempts.find((attempt) => attempt.verb === 'type' && textAsked(attempt) === undefined);

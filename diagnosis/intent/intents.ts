@@ -1,11 +1,16 @@
+import { ofType } from '../../core/events.ts';
 import type { ToolDefinition } from '../../core/model.ts';
 import type { Step } from '../../core/steps.ts';
 import { aimByShape, aimOf, isAimed, type Aim } from './aim.ts';
 import { callsOf, type Call } from './calls.ts';
 import { conventional, KEY_FIELDS } from './conventional.ts';
 import { settleVerb, verbByDescription, verbByShape } from './infer-verb.ts';
-import { valuesOf } from './json.ts';
-import { managesTabs, verbOf, type Verb } from './verbs.ts';
+import { findJson, valuesOf } from './json.ts';
+import type { Manual } from './manual.ts';
+import { withoutThinking } from './passages.ts';
+import { taughtInJson } from './taught/in-json.ts';
+import { taughtInText } from './taught/in-text.ts';
+import { actionTypesOf, managesTabs, verbOf, type Verb } from './verbs.ts';
 
 export type { Aim } from './aim.ts';
 
@@ -14,39 +19,104 @@ export interface Intent extends Call {
   aim: Aim;
 }
 
+/** What explains the names that say nothing themselves. */
+export interface Glossary {
+  tools?: readonly ToolDefinition[];
+  manual?: Manual;
+  /** The request sets the reply's format, so the prompt has none to teach. */
+  hasSchema?: boolean;
+  /** What a name was seen to do elsewhere in the run. */
+  learnt?: (name: string) => Verb | undefined;
+}
+
 const TAKES_TARGET: Verb[] = ['click', 'hover', 'type', 'select', 'unknown'];
 /** Enough to tell what kinds of gesture a step made, however large its batch. */
 const ACTIONS_SAMPLED = 100;
 
-/** What a step asked for. `tools`, from its request, and then `learnt` explain the names that say nothing themselves. */
-export function intentsOf(
-  step: Step,
-  tools: readonly ToolDefinition[] = [],
-  learnt?: (name: string) => Verb | undefined,
-): Intent[] {
-  const model = step.request?.model ?? '';
-  const actions = step.actions.slice(0, ACTIONS_SAMPLED);
-  const calls = callsOf(step);
-  return calls.map((call) => {
-    const { name, args, space } = call;
-    if (managesTabs(name)) return { ...call, verb: 'unknown', aim: {} };
-    const aimFor = (verb: Verb): Aim => {
-      const aim = aimOf(args, verb, model);
-      if (aim.point && space) return { ...aim, point: { ...aim.point, space } };
-      if (isAimed(aim)) return aim;
-      // A bare `press` of a number is of an element.
-      if (verb === 'key' && /^press$/i.test(name) && valuesOf(args, KEY_FIELDS).length === 0)
-        return aimByShape(args, 'unknown');
-      return TAKES_TARGET.includes(verb) ? aimByShape(args, verb) : aim;
-    };
-    let named = call.verb ?? verbOf(name);
-    // `move` may be any move in the game.
-    if (named === 'hover' && calls.length === 1 && actions.length > 0) named = 'unknown';
-    if (named === 'unknown') named = verbByDescription(tools.find((tool) => tool.name === name)?.description ?? '');
-    if (named === 'unknown' && actions.length === 0) named = learnt?.(name) ?? named;
-    const first = aimFor(named);
-    const verb = named === 'unknown' ? verbByShape(args, first, actions) : settleVerb(named, name, args, first);
-    const aim = verb === named ? first : aimFor(verb);
-    return { ...call, args: conventional(name, args, verb, aim), verb, aim };
+/** What a step asked for: in a known form, or else in the one that its prompt teaches. */
+export function intentsOf(whole: Step, glossary: Glossary = {}): Intent[] {
+  const step = { ...whole, actions: whole.actions.slice(0, ACTIONS_SAMPLED) };
+  const read = (calls: Call[]): Intent[] => calls.map((call) => intentOf(call, calls.length === 1, step, glossary));
+  const known = read(callsOf(step));
+  if (known.some(({ toolCall, broken }) => toolCall ?? broken) || clarityOf(known, step) === 1) return known;
+  const taught = read(taughtCalls(step, glossary));
+  return clarityOf(taught, step) > clarityOf(known, step) ? taught : known;
+}
+
+function taughtCalls(step: Step, glossary: Glossary): Call[] {
+  const { manual, tools = [], hasSchema } = glossary;
+  const { response, actions } = step;
+  if (!response?.reply || !manual?.text || (actions.length === 0 && (hasSchema || tools.length > 0))) return [];
+  const text = withoutThinking(response.reply.text);
+  const teaching = {
+    manual,
+    meaningOf: (name: string) => meaningOf(name, step, glossary),
+    typed: actions.find(({ type }) => type === 'type')?.text,
+  };
+  const value = findJson(text);
+  const inJson = typeof value === 'object' ? taughtInJson(value, teaching) : [];
+  const calls = inJson.length > 0 || /^(\{\s*"|\[\s*[{"])/.test(text) ? inJson : taughtInText(text, teaching);
+  return calls.map((call) => ({ ...call, event: response.id }));
+}
+
+/** From 0 to 1: how much of what the calls must say was found in them, and how well that fits what was done. */
+function clarityOf(intents: Intent[], step: Step): number {
+  const scores = intents.map(({ verb, aim, args }): number => {
+    if (verb === 'unknown') return isAimed(aim) ? 0.3 : 0.1;
+    const lacks = (verb === 'click' && !isAimed(aim)) || (verb === 'type' && args.text === undefined);
+    return lacks ? 0.5 : verb === 'type' && !isAimed(aim) ? 0.9 : 1;
   });
+  const fitting = step.actions.length === 0 || intents.some(({ verb }) => fits(verb, step)) ? 1 : 0.4;
+  return (fitting * scores.reduce((sum, score) => sum + score, 0)) / Math.max(1, scores.length);
+}
+
+function fits(verb: Verb, { actions }: Step): boolean {
+  return actions.some(({ type }) => actionTypesOf(verb).includes(type));
+}
+
+function meaningOf(name: string, step: Step, { tools = [], manual, learnt }: Glossary): Verb {
+  const named = verbOf(name);
+  const tool = tools.find((each) => each.name === name);
+  if (tool) {
+    const described = named === 'unknown' ? verbByDescription(tool.description ?? '') : named;
+    return described === 'unknown' && step.actions.length === 0 ? (learnt?.(name) ?? described) : described;
+  }
+  if (step.actions.length === 0) return named === 'unknown' ? (learnt?.(name) ?? manual?.verbOf(name) ?? named) : named;
+  // An agent's own word may not mean what it does elsewhere: `KEY 3 hello`, `GO 7`.
+  if (fits(named, step) && named !== 'key') return named;
+  const lesson = manual?.verbOf(name) ?? 'unknown';
+  return fits(lesson, step) ? lesson : named;
+}
+
+function intentOf(call: Call, alone: boolean, step: Step, glossary: Glossary): Intent {
+  const { name, args, space } = call;
+  const { actions } = step;
+  if (managesTabs(name)) return { ...call, verb: 'unknown', aim: {} };
+  const aimFor = (verb: Verb): Aim => {
+    const aim = aimOf(args, verb, step.request?.model ?? '');
+    if (aim.point && space) return { ...aim, point: { ...aim.point, space } };
+    if (isAimed(aim)) return aim;
+    // A bare `press` of a number is of an element.
+    if (verb === 'key' && /^press$/i.test(name) && valuesOf(args, KEY_FIELDS).length === 0)
+      return aimByShape(args, 'unknown');
+    return TAKES_TARGET.includes(verb) ? aimByShape(args, verb) : aim;
+  };
+  let named = call.verb ?? meaningOf(name, step, glossary);
+  // `move` may be any move in the game.
+  if (named === 'hover' && alone && actions.length > 0) named = 'unknown';
+  const first = aimFor(named === 'unknown' && alone && fits('type', step) ? 'type' : named);
+  let verb = named === 'unknown' ? verbByShape(args, first, actions) : settleVerb(named, name, args, first);
+  // A taught command that is given an element and no more can hardly do anything but press it.
+  const takesOnlyRef = call.verb === 'unknown' && first.ref !== undefined && Object.keys(args).length === 1;
+  if (verb === 'unknown' && takesOnlyRef && actions.length === 0) verb = 'click';
+  if (verb === 'unknown' && alone && first.ref === undefined && endsTheRun(name, step, glossary)) verb = 'finish';
+  const aim = verb === named ? first : aimFor(verb);
+  return { ...call, args: conventional(name, args, verb, aim), verb, aim };
+}
+
+/** A command that the agent knows, and after which it ends in good order, is its way to sign off. */
+function endsTheRun(name: string, { actions, events }: Step, { tools = [], manual }: Glossary): boolean {
+  const [exit] = ofType(events, 'agent.exit');
+  const offered = tools.length > 0 ? tools.some((tool) => tool.name === name) : manual?.teaches(name) === true;
+  return actions.length === 0 && exit?.code === 0 && !exit.stoppedBy && offered;
 }

@@ -60,9 +60,11 @@ export class BuiltRun {
   private news: Message[] = [];
   private waited = 0;
   private offer: Partial<Prompt>;
+  private system: Message[];
 
-  constructor(screen: UiNode[], offer: Partial<Prompt> = {}) {
+  constructor(screen: UiNode[], offer: Partial<Prompt> = {}, manual?: string) {
     this.offer = offer;
+    this.system = manual ? [{ ...user(manual), role: 'system' }] : [];
     this.show(screen);
     this.emit({ type: 'agent.start' });
   }
@@ -100,7 +102,7 @@ export class BuiltRun {
 
   /** A model call. Without a reply the provider fails. */
   ask(shown: string | Message, reply?: Partial<Reply>, failure = { status: 500, error: 'Overloaded' }) {
-    const messages = [...this.news, typeof shown === 'string' ? user(shown) : shown];
+    const messages = [...this.system, ...this.news, typeof shown === 'string' ? user(shown) : shown];
     this.news = [];
     const prompt = this.put({ tools: [], ...this.offer, messages });
     const request = this.emit({

@@ -100,7 +100,6 @@ test('reads each prompt once, and each tree a bounded number of times', () => {
     prompt: (request) => (reads.prompts++, recording.prompt(request)),
     tree: (snapshot) => (reads.trees++, recording.tree(snapshot)),
   });
-  // The claim is read from the last prompt again.
-  expect(reads.prompts).toBe(1002);
+  expect(reads.prompts).toBe(1001);
   expect(reads.trees).toBeLessThan(5 * 1001);
 });

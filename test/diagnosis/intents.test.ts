@@ -16,7 +16,7 @@ function read(
   const run = new BuiltRun([SEND]).ask('', typeof reply === 'string' ? { text: reply } : reply);
   more.act?.(run);
   return stepsOf(run.events).flatMap((step) =>
-    intentsOf({ ...step, request: step.request && { ...step.request, model: more.model } }, more.tools),
+    intentsOf({ ...step, request: step.request && { ...step.request, model: more.model } }, { tools: more.tools }),
   );
 }
 

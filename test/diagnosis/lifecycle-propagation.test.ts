@@ -148,3 +148,16 @@ test('keys for a tab that closed go to its opener, whichever was captured last',
   run.emit({ type: 'hit', input, target: back });
   expect(labels(run.tell('ok').ask('', STOP).end())).toEqual(FOUND);
 });
+
+test('a model that waits at an empty view was not told that its tab had gone', () => {
+  const waiting = (shown: string) => {
+    const run = new BuiltRun([])
+      .show([pay], { window: 'w1' })
+      .ask(listing([pay]), PRESS)
+      .click(pay);
+    run.emit({ type: 'window', window: 'w1', change: 'close' });
+    return labels(run.ask(shown, call('wait')).ask(shown, STOP).end());
+  };
+  expect(waiting('No controls.')).toEqual(FOUND);
+  expect(waiting('The tab was closed.')).toEqual(['(lifecycle-propagation-failure@1)']);
+});

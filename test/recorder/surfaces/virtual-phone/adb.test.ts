@@ -121,15 +121,14 @@ describe.skipIf(!hasAdb)('the virtual phone as an adb device', () => {
   test('dumps to a file or the terminal, one dump at a time', async () => {
     const { stdout } = await rig.adb(['exec-out', 'uiautomator dump /dev/tty']);
     expect(stdout).toMatch(/^<\?xml .*<\/hierarchy>UI hierchary dumped to: \/dev\/tty\n$/);
-    const both = await rig.adb([
-      'shell',
-      'uiautomator dump /sdcard/a.xml & uiautomator dump /sdcard/b.xml; echo $?; wait',
-    ]);
-    expect(both).toMatchObject({
-      stdout: '137\nUI hierchary dumped to: /sdcard/a.xml\n',
-      stderr: expect.stringContaining('already registered'),
-    });
-    expect(nodesOf(await rig.sh('cat /sdcard/a.xml'))[0]).toMatchObject({
+    // Either may get there first.
+    const dump = (name: string) => `(uiautomator dump /sdcard/${name}.xml; echo $?)`;
+    const both = await rig.adb(['shell', `${dump('a')} & ${dump('b')}; wait`]);
+    const [first, second, dumped] = both.stdout.trim().split('\n').sort();
+    expect([first, second]).toEqual(['0', '137']);
+    expect(dumped).toMatch(/^UI hierchary dumped to: \/sdcard\/[ab]\.xml$/);
+    expect(both.stderr).toContain('already registered');
+    expect(nodesOf(await rig.sh(`cat ${dumped.split(' ').at(-1)}`))[0]).toMatchObject({
       package: 'lab.phone.launcher',
       box: [0, 0, 720, 1600],
     });

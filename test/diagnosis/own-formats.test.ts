@@ -1,0 +1,145 @@
+// Agents with reply formats and element lists of their own, which only their prompts explain.
+import { describe, expect, test } from 'vitest';
+import type { UiNode } from '../../core/ui.ts';
+import { readClaim } from '../../diagnosis/claim.ts';
+import { diagnose } from '../../diagnosis/diagnose.ts';
+import { BuiltRun, button, field, labels } from './built-run.ts';
+
+type Write = (name: string, ref: string, text?: string) => string;
+const some = (...parts: (string | false | undefined)[]) => parts.filter(Boolean) as string[];
+const q = (text?: string) => text && JSON.stringify(text);
+
+/** Each writes a command on an element, one with a text too, and (with no ref) the closing one. */
+const FORMATS: Record<string, Write> = {
+  pipes: (name, ref, text) => some(name.toUpperCase(), ref, text).join('|'),
+  lisp: (name, ref, text) => `(${some(name, ref, q(text)).join(' ')})`,
+  slash: (name, ref, text) => `Let me see what is there.\n/${some(name, ref, text).join(' ')}`,
+  inline: (name, ref, text) => `That is the one to use. <<${some(name, ref, text).join(':')}>>`,
+  fenced: (name, ref, text) =>
+    `Going on.\n\`\`\`\n${some(name, ref && `@${ref}`, text && `<- ${q(text)}`).join(' ')}\n\`\`\``,
+  labelled: (name, ref, text) =>
+    `HUNCH: Press on with the form.\nDEED: ${some(name, ref && `{${ref}}`, text && `:: ${text}`).join(' ')}`,
+  fences: (name, ref, text) => `@@${some(name.toUpperCase(), ref, text).join(' ~ ')}@@`,
+  pairs: (name, ref, text) => some(`deed=${name}`, ref && `who=${ref}`, text && `what=${text}`).join('; '),
+  yaml: (name, ref, text) =>
+    some('why: It comes next.', `deed: ${name}`, ref && `who: ${ref}`, text && `what: ${q(text)}`).join('\n'),
+  tags: (name, ref, text) => `<${some(name, ref && `who="${ref}"`, text && `what="${text}"`).join(' ')}/>`,
+  wrapped: (name, ref, text) => `<muse>Next.</muse>\n<order>${some(name, ref, q(text)).join(' ')}</order>`,
+  leaves: (name, ref, text) =>
+    some('<turn>', `<deed>${name}</deed>`, ref && `<who>${ref}</who>`, text && `<what>${text}</what>`, '</turn>').join(
+      '\n',
+    ),
+  call: (name, ref, text) => `ui.${name}(${some(q(ref), q(text)).join(', ')})`,
+  object: (name, ref, text) =>
+    JSON.stringify({ hunch: 'It comes next.', deed: name, who: ref || undefined, what: text }),
+  nested: (name, ref, text) =>
+    JSON.stringify({ why: 'Next.', turn: { deed: name, with: { who: ref || undefined, what: text } } }),
+  tuple: (name, ref, text) => JSON.stringify(some(name, ref, text)),
+  keyed: (name, ref, text) => JSON.stringify({ why: 'Next.', [name]: some(ref, text) }),
+  string: (name, ref, text) => JSON.stringify({ why: 'Next.', order: some(name, ref, text).join(' ') }),
+};
+
+const LISTS: Record<string, (ref: string, node: UiNode) => string> = {
+  brackets: (ref, { role, name }) => `[${ref}] ${role} "${name}"`,
+  tildes: (ref, { role, name }) => `${ref} ~ ${role} ~ ${name} ~ ready`,
+  trailing: (ref, { role, name }) => `* ${name} (${role}) -> ${ref}`,
+  signs: (ref, { role, name }) => `§${ref}§ ${role.toUpperCase()} ${name} at 10,20`,
+  markup: (ref, { role, name }) => `<ctl n="${ref}" kind="${role}" says="${name}"/>`,
+};
+
+const [town, basic, plus] = [field('Town', 0), button('Basic plan', 0, 130), button('Plus plan', 0, 180)];
+const SCREEN = [town, basic, plus];
+
+function agent(write: Write, list: (typeof LISTS)[string], prefix: string) {
+  const manual = [
+    'You work a web page. Answer with one command.',
+    `${write('zap', `${prefix}9`)}    presses a control`,
+    `${write('jot', `${prefix}9`, 'words')}    types into a field`,
+    `${write('adieu', '', 'words')}    when there is no more to do`,
+  ].join('\n');
+  const run = new BuiltRun(SCREEN, {}, manual);
+  const shown = `Controls:\n${SCREEN.map((node, at) => list(`${prefix}${at + 1}`, node)).join('\n')}`;
+  const say = (text: string) => run.ask(shown, { text });
+  const ask = (name: string, ref: number, text?: string) => say(write(name, `${prefix}${ref}`, text));
+  const leave = (words = 'I could not do it') => say(write('adieu', '', words));
+  return { run, say, ask, leave };
+}
+
+describe.each(Object.entries(FORMATS))('the format %s', (_, write) => {
+  const each = (check: (made: ReturnType<typeof agent>) => void) => {
+    for (const list of Object.values(LISTS)) for (const prefix of ['', 'c']) check(agent(write, list, prefix));
+  };
+
+  test('a run in which the tools do as asked has no finding', () =>
+    each(({ run, ask, leave }) => {
+      ask('jot', 1, 'Leeds, West Yorks').click(town).type(town, 'Leeds, West Yorks');
+      ask('zap', 3).click(plus);
+      leave();
+      expect(diagnose(run.end())).toMatchObject({ findings: [], notes: [], notUnderstood: [] });
+    }));
+
+  test('a click on another element', () =>
+    each(({ run, ask, leave }) => {
+      ask('zap', 3).click(basic);
+      leave();
+      expect(diagnose(run.end()).findings).toMatchObject([{ pattern: 'target-grounding-error', target: 'Plus plan' }]);
+    }));
+
+  test('a text that is cut short', () =>
+    each(({ run, ask, leave }) => {
+      ask('jot', 1, 'Leeds West').click(town).type(town, 'Leeds');
+      leave();
+      expect(labels(run.end())).toEqual(['parameter-semantics-error@1']);
+    }));
+
+  test('an element that was never listed', () =>
+    each(({ run, ask, leave }) => {
+      ask('zap', 47);
+      leave();
+      expect(labels(run.end())).toEqual(['observation-hallucination@1']);
+    }));
+
+  test('a command that was never taught', () =>
+    each(({ run, ask, leave }) => {
+      ask('zap', 2).click(basic);
+      ask('click', 3);
+      leave();
+      expect(labels(run.end())).toEqual(['tool-schema-mismatch@2']);
+    }));
+
+  test('words in the place of a command', () =>
+    each(({ run, say, ask, leave }) => {
+      say('I will now press the Plus plan button.');
+      ask('zap', 2).click(basic);
+      leave();
+      expect(labels(run.end())).toEqual(['tool-schema-mismatch@1']);
+    }));
+
+  test.each([
+    ['I could not find the plan', 'failure'],
+    ['The plan is saved', 'success'],
+  ])('closing with "%s" is a %s', (text, kind) => {
+    const { run, ask, leave } = agent(write, LISTS.brackets, '');
+    ask('zap', 3).click(plus);
+    leave(text);
+    expect(readClaim(run.end())).toMatchObject({ kind, text });
+  });
+});
+
+test.each([
+  ['ZAP|2', 'ZAP|[3]', true],
+  ['ZAP|2', '**ZAP|3**', true],
+  ['ZAP|2', '```\nZAP|3\n```', true],
+  ['ZAP|2', 'zap|3', true],
+  ['ZAP|2', 'ZAP 3', true],
+  ['ZAP|2', 'ZAP|3', false],
+  ['```json\n{"deed":"ZAP","who":2}\n```', '```json\n{"deed":"ZAP","who":"3"}\n```', true],
+  ['```json\n{"deed":"ZAP","who":2}\n```', '```json\n{"deed":"ZAP","which":3}\n```', true],
+  ['```json\n{"deed":"ZAP","who":2}\n```', '```json\n{"deed":"ZAP","who":3}\n```', false],
+])('after %j worked, that %j did nothing is a mismatch: %s', (worked, idle, mismatch) => {
+  const { run, say, leave } = agent(FORMATS.pipes, LISTS.brackets, '');
+  say(worked).click(basic);
+  say(idle);
+  leave();
+  expect(labels(run.end())).toEqual(mismatch ? ['tool-schema-mismatch@2'] : []);
+});
