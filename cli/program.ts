@@ -5,6 +5,7 @@ import type { McpOptions } from './commands/mcp.ts';
 import { declareApp } from './declare/app.ts';
 import { RUN, type AddCommand } from './declare/declaration.ts';
 import { declareDiagnosis } from './declare/diagnosis.ts';
+import { declareExport } from './declare/export.ts';
 import { declareLabels } from './declare/labels.ts';
 import { declareLibrary } from './declare/library.ts';
 import { declareProof, junitOption, sameFailureOption } from './declare/proof.ts';
@@ -86,6 +87,7 @@ export function createProgram(agent: string[]): Command {
   declareDiagnosis(command);
   declareLibrary(command, agent);
   declareLabels(command);
+  declareExport(command);
 
   declareApp(command);
 

@@ -1,15 +1,17 @@
 import type { Area, AreaContext } from './area.ts';
 import type { Calls } from './calls.ts';
+import { exportingArea } from './exporting/area.ts';
 import { labellingArea } from './labelling/area.ts';
 import { viewingArea } from './viewing/area.ts';
 import { workArea } from './work/area.ts';
 
 export function openAreas(context: AreaContext): Required<Area<Calls>> {
   const [work, labelling, viewing] = [workArea(context), labellingArea(context), viewingArea(context)];
+  const exporting = exportingArea(context);
   return {
-    calls: { ...work.calls, ...labelling.calls, ...viewing.calls },
+    calls: { ...work.calls, ...labelling.calls, ...viewing.calls, ...exporting.calls },
     async close() {
-      await Promise.all([work, labelling, viewing].map(async (area) => area.close?.()));
+      await Promise.all([work, labelling, viewing, exporting].map(async (area) => area.close?.()));
     },
   };
 }

@@ -5,6 +5,7 @@ import type { CampaignDetail } from '../../server/api.ts';
 import { useRevisionOf } from '../data/run-index.ts';
 import { useLoad } from '../data/use-load.ts';
 import { useWorkspace } from '../data/workspace.ts';
+import { ExportButton } from '../exporting/export-button.tsx';
 import { deleteAfterAsking } from '../library/deleting.tsx';
 import { runsLink } from '../library/filter.ts';
 import { useSelection } from '../library/use-selection.ts';
@@ -70,6 +71,7 @@ function CampaignView(detail: CampaignDetail): ReactNode {
         <span className="muted">{countOf(planned.length, campaign.source === null ? 'run' : `${mode} replay`)}</span>
         <span className="push line">
           <CampaignControls detail={detail} />
+          <ExportButton kind="campaign" id={campaign.id} />
           {pair && (
             <a
               className="control"

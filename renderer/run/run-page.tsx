@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { RunDetail } from '../../server/api.ts';
 import { useField } from '../data/store.ts';
 import { useWorkspace } from '../data/workspace.ts';
+import { ExportButton } from '../exporting/export-button.tsx';
 import { deleteAfterAsking } from '../library/deleting.tsx';
 import type { Shortcut } from '../parts/keys.ts';
 import { Blank } from '../parts/notice.tsx';
@@ -39,6 +40,7 @@ function EndedRun({ run, events }: RunDetail): ReactNode {
   const actions = (
     <>
       <ReplayButton run={run} />
+      <ExportButton kind="run" id={run.id} />
       <button className="icon-button" aria-label="Delete this run" title="Delete" onClick={() => void remove()}>
         <Trash2 />
       </button>
