@@ -3,11 +3,15 @@ import { defineConfig } from 'vitest/config';
 // The limits only catch hangs: these tests start real browsers, and none of them measures speed.
 const limits = { testTimeout: 180_000, hookTimeout: 120_000, expect: { poll: { timeout: 60_000 } } };
 
+// Campaigns at full size, which do not fit in CI's 15 minutes.
+const LONG = 'test/**/*.long.test.ts';
+
 export default defineConfig({
   test: {
     maxWorkers: 2,
     projects: [
-      { test: { name: 'product', include: ['test/**/*.test.ts'], exclude: ['test/agents/**'], ...limits } },
+      { test: { name: 'product', include: ['test/**/*.test.ts'], exclude: ['test/agents/**', LONG], ...limits } },
+      { test: { name: 'long', include: [LONG], ...limits, testTimeout: 1_200_000, hookTimeout: 600_000 } },
       {
         test: {
           name: 'agents',
