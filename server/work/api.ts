@@ -1,5 +1,6 @@
 import type { RunEvent } from '../../core/events.ts';
 import type { HandInput } from '../../core/hand.ts';
+import type { Investigation } from '../../core/investigation.ts';
 import type { Mode, Run } from '../../core/run.ts';
 import type { Task } from '../../core/task.ts';
 import type { SurfaceKind } from '../../core/ui.ts';
@@ -129,6 +130,8 @@ export interface Job {
   /** The run on show: of a campaign's, the oldest that is under way. */
   run?: string;
   campaign?: { id: string; ended: number; planned: number; reproduced: number; valid: number };
+  /** A triage, stress sweep or minimisation. It has the job's id. */
+  investigation?: Pick<Investigation, 'kind' | 'progress' | 'campaigns'>;
   /** A recording's. */
   result?: Run;
   /** Why it ended with no result. */

@@ -26,7 +26,7 @@ const count = z.number().int().nonnegative();
 const seen = z.object({ revision: count, run: z.string().optional(), events: count, frame: count });
 const place = z.object({ path: text });
 
-export function workArea({ catalog, announce }: AreaContext): Area<WorkCalls> {
+export function workArea({ catalog, announce }: AreaContext): Area<WorkCalls> & { jobs: Jobs } {
   const jobs = new Jobs(catalog.lab, () => announce('jobs'));
   const record = async (setup: z.infer<typeof recording> & { hostAccepted?: boolean }): ReturnType<Jobs['start']> =>
     jobs.start(await readRecordingSetup(setup).prepare(), setup);
@@ -34,6 +34,7 @@ export function workArea({ catalog, announce }: AreaContext): Area<WorkCalls> {
     jobs.get(job).hand ?? refuse('This job is not driven by hand.');
 
   return {
+    jobs,
     calls: {
       taskChoices: { input: z.undefined(), run: () => taskChoices(catalog.lab) },
       readTask: {

@@ -1,6 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import type { Campaign } from '../../core/campaign.ts';
 import { messageOf } from '../../core/errors.ts';
+import type { Investigation } from '../../core/investigation.ts';
 import type { Run } from '../../core/run.ts';
 import { newId } from '../../recorder/store/lab.ts';
 import type { HandTurn } from '../../replay/hand-turn.ts';
@@ -26,7 +27,7 @@ export class RunningJob {
   private live: LiveRun[] = [];
   private shown: LiveRun | undefined;
   private revision = 0;
-  private outcome: Pick<Job, 'campaign' | 'result' | 'error'> = {};
+  private outcome: Pick<Job, 'campaign' | 'investigation' | 'result' | 'error'> = {};
 
   constructor(plan: Plan, work: (job: RunningJob) => Promise<unknown>, announce: () => void, hand?: HandTurn) {
     this.plan = plan;
@@ -63,9 +64,12 @@ export class RunningJob {
 
   progressed({ id, runs, planned, reproduced, valid }: Campaign, ended?: Run): void {
     this.outcome.campaign = { id, ended: runs.length, planned, reproduced, valid };
-    this.live = this.live.filter((run) => run.id !== ended?.id);
-    this.shown = this.live[0] ?? this.shown;
-    this.changed(true);
+    this.moveOn(ended);
+  }
+
+  investigated({ kind, progress, campaigns }: Investigation, ended?: Run): void {
+    this.outcome.investigation = { kind, progress, campaigns };
+    this.moveOn(ended);
   }
 
   summary(): Job {
@@ -98,6 +102,12 @@ export class RunningJob {
       more: had.events + events.length < all.length,
       frame: frame && frame.number !== had.frame ? frame.jpeg.toString('base64') : undefined,
     };
+  }
+
+  private moveOn(ended: Run | undefined): void {
+    this.live = this.live.filter((run) => run.id !== ended?.id);
+    this.shown = this.live[0] ?? this.shown;
+    this.changed(true);
   }
 
   private changed(ofState: boolean): void {

@@ -19,6 +19,8 @@ export interface Prepared {
   plan: Plan;
   /** For a replay. */
   runs?: number;
+  /** Takes the place of the replay. */
+  investigate?(this: void, job: RunningJob): Promise<unknown>;
   /** Ends what was started for it, such as a scripted model. */
   close?(this: void): Promise<void>;
 }
@@ -46,16 +48,16 @@ export class Jobs {
     return job;
   }
 
-  async start({ plan, runs, close }: Prepared, { hostAccepted }: HostConsent): Promise<Job> {
+  async start({ plan, runs, investigate, close }: Prepared, { hostAccepted }: HostConsent): Promise<Job> {
     const obstacle = usesHostDisplay(plan.task) && !hostAccepted ? HOST_WARNING : this.obstacle();
     if (obstacle) {
       await close?.();
       throw new InputError(obstacle);
     }
     const hand = plan.agent || plan.source ? undefined : new HandTurn();
-    const work = (job: RunningJob): Promise<unknown> =>
-      (plan.source ? this.replay(job, plan, runs) : this.record(job, { ...plan, guest: hand?.host })).finally(close);
-    const job = new RunningJob(plan, work, this.announce, hand);
+    const usual = (job: RunningJob): Promise<unknown> =>
+      plan.source ? this.replay(job, plan, runs) : this.record(job, { ...plan, guest: hand?.host });
+    const job = new RunningJob(plan, (begun) => (investigate ?? usual)(begun).finally(close), this.announce, hand);
     const forgotten = this.all.filter(({ ended }) => ended).slice(ENDED_KEPT);
     this.all = [job, ...this.all.filter((each) => !forgotten.includes(each))];
     this.announce();
