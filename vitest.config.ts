@@ -6,6 +6,9 @@ const limits = { testTimeout: 180_000, hookTimeout: 120_000, expect: { poll: { t
 // Campaigns at full size, which do not fit in CI's 15 minutes.
 const LONG = 'test/**/*.long.test.ts';
 
+// Node reads this file at every start, which doubles its cost. The tests reach no outside host.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 export default defineConfig({
   test: {
     maxWorkers: 2,

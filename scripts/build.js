@@ -7,6 +7,11 @@ import { isFresh, markFresh } from './stamps.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const PHONE_PAGE = 'recorder/surfaces/mobile/virtual-phone/page';
+const { dependencies, optionalDependencies } = JSON.parse(fs.readFileSync(path.join(root, 'package.json'), 'utf8'));
+const DEPENDENCIES = Object.keys({ ...dependencies, ...optionalDependencies });
+// Every run loads these. As 500 files they took longer than all the rest of a command's start.
+const INLINED =
+  /^(zod|yaml|ws|commander|cross-spawn|which|image-size|pngjs|unbash|jsonrepair|fast-xml-.+|https?-proxy-agent|@cfworker\/.+|@yume-chan\/.+)$/;
 /** @type {esbuild.BuildOptions} */
 const common = { absWorkingDir: root, bundle: true, logLevel: 'warning' };
 
@@ -45,7 +50,11 @@ const parts = {
       platform: 'node',
       target: 'node20',
       format: 'esm',
-      packages: 'external',
+      external: DEPENDENCIES.filter((name) => !INLINED.test(name)),
+      // For those of the inlined libraries that are CommonJS.
+      banner: {
+        js: "import { createRequire as requireAt } from 'node:module'; const require = requireAt(import.meta.url);",
+      },
       splitting: true,
       sourcemap: true,
     }),
