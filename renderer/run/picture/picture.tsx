@@ -1,6 +1,7 @@
 import { useMemo, useState, type ReactNode } from 'react';
 import { describeAction } from '../../../core/actions.ts';
 import { byTime, ofType, type EventOf, type RunEvent } from '../../../core/events.ts';
+import { intentOf } from '../../../core/marks.ts';
 import { useField, usePicked } from '../../data/store.ts';
 import type { ViewState } from '../../data/view-state.ts';
 import type { Shortcut } from '../../parts/keys.ts';
@@ -10,7 +11,7 @@ import type { Playhead } from '../playhead.ts';
 import type { Lens, PictureKind, RunProps } from '../run-props.ts';
 import { useReading } from '../use-reading.ts';
 import { DomView } from './dom-view.tsx';
-import { Inspected, intentOf, Marks } from './marks.tsx';
+import { Inspected, Marks } from './marks.tsx';
 import { VideoView } from './video-view.tsx';
 import { Wireframe } from './wireframe.tsx';
 import './picture.css';

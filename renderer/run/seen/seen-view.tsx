@@ -1,5 +1,6 @@
 import { PanelLeftClose, PanelLeftOpen } from 'lucide-react';
 import { useMemo, useState, type CSSProperties, type ReactNode } from 'react';
+import { intentOf } from '../../../core/marks.ts';
 import type { IntentReading } from '../../../core/step-reading.ts';
 import type { Step } from '../../../core/steps.ts';
 import type { Size } from '../../../core/ui.ts';
@@ -10,7 +11,7 @@ import { Blank } from '../../parts/notice.tsx';
 import { Tabs } from '../../parts/tabs.tsx';
 import { Divider } from '../divider.tsx';
 import { Fit } from '../picture/fit.tsx';
-import { intentOf, Marks } from '../picture/marks.tsx';
+import { Marks } from '../picture/marks.tsx';
 import type { RunProps } from '../run-props.ts';
 import { usePromptEnd, usePromptEndsAhead } from '../use-prompt.ts';
 import { useReading } from '../use-reading.ts';
