@@ -2,6 +2,7 @@ import path from 'node:path';
 import { parseDuration } from '../core/duration.ts';
 import { codeOf, LabFault, messageOf } from '../core/errors.ts';
 import { ofType, type RunEvent, type StopReason } from '../core/events.ts';
+import { withoutModelFaults } from '../core/faults/injected.ts';
 import type { CheckResult } from '../core/oracle.ts';
 import type { AgentCommand } from '../core/run.ts';
 import { stepsOf } from '../core/steps.ts';
@@ -19,9 +20,10 @@ import { unlessAborted } from '../recorder/waiting.ts';
 import { seedFiles } from '../tasks/seed-files.ts';
 import { judge } from '../tasks/oracle/judge.ts';
 import type { World } from '../tasks/oracle/screen.ts';
-import { compareActions, playActions } from './action-player.ts';
+import { compareActions } from './action-player.ts';
 import { runAgent, type TurnEnd } from './agent-process.ts';
 import { DUMMY_KEYS, playCassette } from './cassette/cassette.ts';
+import { RunFaults } from './faults/run-faults.ts';
 import { takeInputsFromCalls } from './inputs-from-calls.ts';
 import { NO_MODEL_TRAFFIC, providerOutage } from './model-traffic.ts';
 import type { Plan } from './plan.ts';
@@ -66,12 +68,14 @@ export class Trial {
   private readonly abandon = new AbortController();
   /** Ends the agent only. Its reason is a `StopReason`. */
   private readonly stop = new AbortController();
+  private readonly faults: RunFaults;
   private lastLook: CheckResult[] | undefined;
 
   constructor(plan: GuestPlan, writer: RunWriter, blobs: BlobStore) {
     this.plan = plan;
     this.writer = writer;
     this.blobs = blobs;
+    this.faults = new RunFaults(plan.faults ?? [], writer);
     writer.onEvent((event) => {
       if (event.type === 'lab.fault') this.end('fault');
       else if (this.overStepLimit(event)) this.end('step-limit');
@@ -108,6 +112,7 @@ export class Trial {
     const { signal } = this.abandon;
     const stage = await this.open();
     const { surface } = stage;
+    await unlessAborted(signal, this.faults.arm(surface, this.scope));
     onOpen?.(surface);
     const visit = {
       writer,
@@ -121,6 +126,7 @@ export class Trial {
     const stoppedBy = exit.stopped ? (this.stop.signal.reason as StopReason) : undefined;
     writer.emit({ type: 'agent.exit', t: exit.t, code: exit.code, signal: exit.signal, stoppedBy });
     signal.throwIfAborted();
+    await this.faults.lift();
 
     const checks = await unlessAborted(signal, this.look(stage));
     const passed = checks.length > 0 && checks.every(({ ok }) => ok);
@@ -132,7 +138,7 @@ export class Trial {
     if (plan.agent && ofType(writer.events, 'model.request').length === 0) {
       writer.emit({ type: 'capture.missing', what: 'model traffic', reason: NO_MODEL_TRAFFIC });
     }
-    const outage = passed ? undefined : providerOutage(writer.events);
+    const outage = passed ? undefined : providerOutage(withoutModelFaults(writer.events));
     if (outage) writer.fault(outage);
   }
 
@@ -156,6 +162,7 @@ export class Trial {
       interrupt: () => this.end('interrupt'),
       seed: writer.manifest.seed,
       source: plan.source && sourceRun(plan.source, this.blobs),
+      requestRules: this.faults.requestRules,
       sink: writer,
       videoFile: path.join(writer.folder, VIDEO_FILE),
       scope,
@@ -186,6 +193,7 @@ export class Trial {
       sink,
       routes: plan.routes,
       responder: cassette,
+      intercept: this.faults.intercept,
       maxCalls: plan.maxSteps,
       onLimit,
     });
@@ -203,7 +211,7 @@ export class Trial {
   private replayerTurn(surface: Surface): Promise<TurnEnd> {
     const { plan, writer } = this;
     return this.timed(true, async (stop) => {
-      await playActions(plan.source?.recording.events ?? [], surface, writer, stop).catch((error: unknown) => {
+      await this.faults.play(plan.source?.recording.events ?? [], surface, stop).catch((error: unknown) => {
         if (!stop.aborted) throw error;
       });
       return { code: stop.aborted ? null : 0, signal: null, t: writer.now(), stopped: stop.aborted };
@@ -222,7 +230,7 @@ export class Trial {
     if (this.lastLook && !surface.hasWindow()) return this.lastLook;
     const options = { env, signal: this.abandon.signal };
     const run: World['run'] = (command) => commands.run('oracle', command, options);
-    return judge(task.oracle, { screen: surface.screen, folder: commands.workFolder, run });
+    return this.faults.spare(() => judge(task.oracle, { screen: surface.screen, folder: commands.workFolder, run }));
   }
 
   /** The model tap holds back the call that would pass the limit. Other steps can only be counted once begun. */

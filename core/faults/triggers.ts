@@ -24,3 +24,13 @@ export function keepingActions(faults: readonly Fault[], kept: readonly number[]
     return action === undefined ? fault : { ...fault, action: 1 + kept.filter((number) => number < action).length };
   });
 }
+
+/** Whether an address holds a fault's `url`, in which `*` stands for anything. */
+export function matchesAddress(pattern: string, url: string): boolean {
+  let from = 0;
+  return pattern.split('*').every((part) => {
+    const at = url.indexOf(part, from);
+    from = at + part.length;
+    return at !== -1;
+  });
+}

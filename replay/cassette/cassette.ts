@@ -1,4 +1,5 @@
 import { byTime, ofType, type EventOf } from '../../core/events.ts';
+import { withoutModelFaults } from '../../core/faults/injected.ts';
 import type { Recording } from '../../core/recording.ts';
 import type { Sink } from '../../recorder/sink.ts';
 import type { BlobStore } from '../../recorder/store/blobs.ts';
@@ -85,9 +86,10 @@ export function playCassette(source: Recording, blobs: BlobStore, sink: Sink, { 
 
 /** A request with no response, which a killed lab leaves, has nothing to play. */
 function recordedCalls(source: Recording): { calls: RecordedCall[]; unreadable?: EventOf<'model.request'> } {
-  const responses = new Map(ofType(source.events, 'model.response').map((response) => [response.request, response]));
+  const events = withoutModelFaults(source.events);
+  const responses = new Map(ofType(events, 'model.response').map((response) => [response.request, response]));
   const calls: RecordedCall[] = [];
-  for (const request of byTime(ofType(source.events, 'model.request'))) {
+  for (const request of byTime(ofType(events, 'model.request'))) {
     const response = responses.get(request.id);
     if (!response) continue;
     const prompt = source.prompt(request);

@@ -113,7 +113,7 @@ declare module 'x11' {
     CreateGC(id: number, window: number, values: { foreground: number; background: number }): void;
     PolyRectangle(window: number, gc: number, rectangles: number[]): void;
     ImageText8(window: number, gc: number, x: number, y: number, text: string): void;
-    SendClientMessage(to: number, window: number, type: number, format: 32, data: number[]): void;
+    SendClientMessage(to: number, window: number, type: number, format: 32, data: number[], mask?: number): void;
   }
 
   export interface Display {

@@ -103,6 +103,11 @@ export class Device {
     });
   }
 
+  /** For a fault, which changes the phone's own tab behind its back. */
+  disturb(work: (tab: Tab) => Promise<void> | void): Promise<void> {
+    return this.act(async () => work(this.screen.main));
+  }
+
   /** Runs work on the phone's own tab, which first has to be free of dialogs. */
   unblocked<T>(work: (tab: Tab) => Promise<T>): Promise<T> {
     return this.enqueue(async () => {
