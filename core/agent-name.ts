@@ -23,7 +23,8 @@ export function isByHand({ mode, source }: Pick<Run, 'mode' | 'source'>): boolea
 }
 
 /** The name of a run's agent, or of what stood in for one. */
-export function driverOf(run: Pick<Run, 'mode' | 'source' | 'agent'>): string {
+export function driverOf(run: Pick<Run, 'mode' | 'source' | 'agent' | 'converted'>): string {
+  if (run.converted) return run.converted.agent;
   return isByHand(run) ? BY_HAND : agentName(run.mode === 'actions' ? null : run.agent);
 }
 

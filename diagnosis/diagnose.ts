@@ -1,3 +1,4 @@
+import { isLogOnly } from '../core/converted.ts';
 import { ofType } from '../core/events.ts';
 import type { Recording } from '../core/recording.ts';
 import type { Finding } from '../core/run.ts';
@@ -7,6 +8,7 @@ import { align, type Alignment } from './align/align.ts';
 import { crashedIn, isUnderstood } from './align/questions.ts';
 import type { Slip } from './detectors/detector.ts';
 import { DETECTORS } from './detectors/list.ts';
+import { LOG_DETECTORS } from './from-log/list.ts';
 
 export interface Diagnosis {
   /** Slips that the agent's tools did not handle. The primary comes first. */
@@ -25,7 +27,7 @@ export function diagnose(recording: Recording, steps?: Step[]): Diagnosis {
   // The lab's own replay of inputs has no agent to find fault with.
   if (ofType(recording.events, 'agent.start')[0]?.replayer) return { findings: [], notes: [], notUnderstood: [] };
   const run = align(recording, steps);
-  const slips = DETECTORS.flatMap((detector) =>
+  const slips = (isLogOnly(recording.events) ? LOG_DETECTORS : DETECTORS).flatMap((detector) =>
     detector.detect(run).map((slip) => ({ ...slip, pattern: detector.pattern })),
   );
   // A stable sort, so that the order of the detectors breaks ties.

@@ -84,7 +84,10 @@ export class Catalog {
   /** The run that a person means by an id, the start of one, or `last`: the newest that is not a replay. */
   findRun(written: string): Run {
     if (written === 'last') {
-      const last = this.runs().items.find((run) => run.source === null);
+      const cameAt = (run: Run): string => run.origin?.importedAt ?? run.createdAt;
+      const last = this.runs()
+        .items.sort((a, b) => cameAt(b).localeCompare(cameAt(a)))
+        .find((run) => run.source === null);
       if (!last) throw new InputError(`${this.lab.folder} has no runs yet. Make one with \`faillab record\`.`);
       return last;
     }

@@ -1,10 +1,12 @@
 import { actionsOf, summarizeAction } from '../core/actions.ts';
+import { isLogOnly } from '../core/converted.ts';
 import { ofType, type EventOf } from '../core/events.ts';
 import type { Recording } from '../core/recording.ts';
 import type { Claim, Outcome, Result } from '../core/run.ts';
 import { stepsOf } from '../core/steps.ts';
 import { readClaim } from '../diagnosis/claim.ts';
 import { diagnose } from '../diagnosis/diagnose.ts';
+import { askedActions } from '../diagnosis/from-log/asked-actions.ts';
 
 /** What a run came to, from its events alone. `cutShort`: the lab was stopped or killed before it was done. */
 export function conclude(recording: Recording, cutShort: boolean): Result {
@@ -19,6 +21,7 @@ export function conclude(recording: Recording, cutShort: boolean): Result {
   const hadAgent = start?.replayer !== true;
   const { findings, notes, notUnderstood } = diagnose(recording, steps);
   const sawError = claim ? claim.kind === 'failure' : steps.at(-1)?.response?.error !== undefined;
+  const actions = actionsOf(events).map(summarizeAction);
   const divergences = ofType(events, 'replay.divergence');
   const ended = exit?.t ?? events.reduce((latest, { t }) => Math.max(latest, t), 0);
   return {
@@ -29,7 +32,7 @@ export function conclude(recording: Recording, cutShort: boolean): Result {
     findings,
     notes,
     notUnderstood,
-    actions: actionsOf(events).map(summarizeAction),
+    actions: actions.length === 0 && isLogOnly(events) ? askedActions(recording, steps) : actions,
     steps: steps.length,
     modelCalls: steps.filter((step) => step.request).length,
     claim,

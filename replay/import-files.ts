@@ -1,16 +1,60 @@
 import path from 'node:path';
-import { InputError } from '../core/errors.ts';
+import { InputError, LabFault } from '../core/errors.ts';
+import type { ImportedFile, ImportReport } from '../core/importing.ts';
+import { findRecordings, problemOf, type Found } from '../recorder/import/find.ts';
 import type { Arrival } from '../recorder/import/importer.ts';
-import { IMPORTERS } from '../recorder/import/list.ts';
 import { openSource } from '../recorder/import/source.ts';
 import type { Lab } from '../recorder/store/lab.ts';
 import { conclude } from './conclude.ts';
 
-/** Imports one file, or one folder that is a recording. */
-export async function importFile(lab: Lab, file: string, signal = new AbortController().signal): Promise<Arrival> {
-  const source = openSource(path.resolve(file));
-  for (const importer of IMPORTERS)
-    if (await importer.recognises(source))
-      return importer.bring(source, { lab, signal, conclude: (recording) => conclude(recording, false) });
-  throw new InputError('It is in no format that can be imported.');
+export interface ImportOptions {
+  signal?: AbortSignal;
+  /** What relative paths count from. */
+  cwd?: string;
+  /** Called once all are found, and after each. */
+  onProgress?(report: ImportReport): void;
+}
+
+/** Imports files, and all the recordings within folders. One that is refused does not stop the rest. */
+export async function importFiles(lab: Lab, paths: string[], options: ImportOptions = {}): Promise<ImportReport> {
+  const { signal = new AbortController().signal, cwd = process.cwd() } = options;
+  const given = paths.map((name) => ({ name, path: path.resolve(cwd, name) }));
+  const { found, passedOver } = await findRecordings(given, lab.folder, signal);
+  const report: ImportReport = { total: found.length, files: [], passedOver };
+  options.onProgress?.(report);
+  for (const each of found) {
+    const file = signal.aborted ? undefined : await importFound(lab, each, signal);
+    if (!file) break;
+    report.files.push(file);
+    options.onProgress?.(report);
+  }
+  return report;
+}
+
+/** Imports one recording, or throws the reason why not. */
+export async function importFile(lab: Lab, file: string, signal?: AbortSignal): Promise<Arrival> {
+  const [imported] = (await importFiles(lab, [file], { signal })).files;
+  signal?.throwIfAborted();
+  if (!imported || imported.problem !== undefined) throw new InputError(imported?.problem);
+  return imported;
+}
+
+/** Undefined where it was stopped. */
+async function importFound(lab: Lab, found: Found, signal: AbortSignal): Promise<ImportedFile | undefined> {
+  const nothing = { name: found.name, runs: [], campaigns: [], again: false, notes: [] };
+  if ('problem' in found) return { ...nothing, problem: found.problem };
+  const { what } = found.importer;
+  try {
+    const context = {
+      lab,
+      signal,
+      conclude: (recording: Parameters<typeof conclude>[0]) => conclude(recording, false),
+    };
+    const { runs, campaigns = [], again, notes = [] } = await found.importer.bring(openSource(found.path), context);
+    return { name: found.name, what, runs, campaigns, again, notes };
+  } catch (error) {
+    // A lab that cannot be written to would refuse all the rest too.
+    if (error instanceof LabFault) throw error;
+    return signal.aborted ? undefined : { ...nothing, what, problem: problemOf(error) };
+  }
 }

@@ -87,10 +87,15 @@ function resultOf(call: Call | undefined, step: Step, next: FollowUp | undefined
     results.findLast(({ callId }) => callId !== undefined && callId === toolCall.id) ??
     results[step.response?.reply?.toolCalls.indexOf(toolCall) ?? -1];
   if (shown && next) return { ...shown, event: next.event };
-  const made = ofType(step.events, 'tool.call').find(
-    (event) =>
-      event.call === toolCall || (event.call.name === toolCall.name && event.id !== call.event && step.request),
-  );
+  const calls = ofType(step.events, 'tool.call');
+  const made =
+    calls.find(
+      (event) => toolCall.id !== undefined && event.call.id === toolCall.id && event.call.name === toolCall.name,
+    ) ??
+    calls.find(
+      (event) =>
+        event.call === toolCall || (event.call.name === toolCall.name && event.id !== call.event && step.request),
+    );
   const returned = ofType(step.events, 'tool.result').find((event) => event.call === made?.id);
   return returned && { isError: returned.isError, content: returned.content, event: returned.id };
 }

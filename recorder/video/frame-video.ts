@@ -7,6 +7,7 @@ import { describeWriteError } from '../store/run-writer.ts';
 import type { Mirror } from '../surfaces/surface.ts';
 import { TIMED_OUT, within } from '../waiting.ts';
 import type { Ffmpeg } from './ffmpeg.ts';
+import { evenSize, fitFilter, ivfFrame, ivfHeader, IVF_INPUT } from './ivf.ts';
 
 /** At most 20 frames a second, which keeps the picture within this much of the clock. */
 const FRAME_GAP_MS = 50;
@@ -36,20 +37,12 @@ export class FrameVideo {
   private written: Frame | undefined;
   private waiting: Frame | undefined;
 
-  constructor(ffmpeg: Ffmpeg, scope: Scope, sink: Sink, file: string, { width, height }: Size) {
+  constructor(ffmpeg: Ffmpeg, scope: Scope, sink: Sink, file: string, size: Size) {
     this.sink = sink;
     this.file = file;
-    this.size = { width: width + (width % 2), height: height + (height % 2) };
-    const frame = `${this.size.width}:${this.size.height}`;
-    const fit = `scale=${frame}:force_original_aspect_ratio=decrease:force_divisible_by=2:out_range=tv,pad=${frame}:-1:-1`;
-    const input = ['-f', 'ivf', '-probesize', '32', '-analyzeduration', '0', '-threads', '1', '-i', 'pipe:0'];
-    this.encoder = scope.spawn(
-      ffmpeg.path,
-      ['-v', 'error', ...input, '-vf', fit, ...ffmpeg.output, '-y', `file:${file}`],
-      {
-        stdio: ['pipe', 'ignore', 'pipe'],
-      },
-    );
+    this.size = evenSize(size);
+    const args = ['-v', 'error', ...IVF_INPUT, '-vf', fitFilter(this.size), ...ffmpeg.output, '-y', `file:${file}`];
+    this.encoder = scope.spawn(ffmpeg.path, args, { stdio: ['pipe', 'ignore', 'pipe'] });
     this.errors = tailOf(this.encoder.child.stderr, 400);
     this.input = (this.encoder.child.stdin as Writable).on('error', () => {});
     this.input.write(ivfHeader(this.size));
@@ -94,10 +87,7 @@ export class FrameVideo {
   private write({ jpeg, t }: Frame): void {
     this.written = { jpeg, t: Math.max(t, (this.written?.t ?? -Infinity) + 2) };
     this.waiting = undefined;
-    const header = Buffer.alloc(12);
-    header.writeUInt32LE(jpeg.length);
-    header.writeBigUInt64LE(BigInt(Math.round(this.written.t - (this.origin ?? t))), 4);
-    this.input.write(Buffer.concat([header, jpeg]));
+    this.input.write(ivfFrame(jpeg, this.written.t - (this.origin ?? t)));
   }
 
   private async finish(): Promise<void> {
@@ -117,17 +107,4 @@ export class FrameVideo {
       this.sink.emit({ type: 'capture.missing', what: 'the end of the video', reason });
     }
   }
-}
-
-/** IVF is the simplest container that gives each frame a time. This one counts in milliseconds. */
-function ivfHeader({ width, height }: Size): Buffer {
-  const header = Buffer.alloc(32);
-  header.write('DKIF');
-  header.writeUInt16LE(header.length, 6);
-  header.write('MJPG', 8);
-  header.writeUInt16LE(width, 12);
-  header.writeUInt16LE(height, 14);
-  header.writeUInt32LE(1000, 16);
-  header.writeUInt32LE(1, 20);
-  return header;
 }
