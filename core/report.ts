@@ -164,7 +164,7 @@ function agentOf({ agent, mode }: ReportRun): string {
 }
 
 /** A run with no oracle can crash and can never pass, so it would only drag a pass rate down. */
-function isJudged({ outcome, judged }: ReportRun): boolean {
+export function isJudged({ outcome, judged }: Pick<ReportRun, 'outcome' | 'judged'>): boolean {
   return outcome === 'passed' || outcome === 'failed' || (outcome !== 'unjudged' && judged !== false);
 }
 

@@ -1,8 +1,9 @@
 // What several detectors ask of a lined-up run.
 import { countUpTo, type Step, type StepAction } from '../../core/steps.ts';
+import { hasState } from '../../core/ui.ts';
 import { actionTypesOf } from '../intent/verbs.ts';
 import type { AlignedStep, Alignment, Attempt } from './align.ts';
-import type { Snapshot } from './screens.ts';
+import type { ScreenNode, Snapshot } from './screens.ts';
 
 /** The step under way at a time. */
 export function stepAt({ steps }: Alignment, t: number): AlignedStep | undefined {
@@ -41,4 +42,15 @@ export function wasCutShort({ number, response }: AlignedStep, { steps, exit }: 
 /** A step that acted is understood if something that it asked for accounts for that. */
 export function isUnderstood({ actions, attempts }: AlignedStep): boolean {
   return actions.length === 0 || attempts.some(({ verb }) => verb !== 'unknown');
+}
+
+/** A styled checkbox is worked through whatever is drawn in its place. */
+export function wasToggled(node: ScreenNode, { before, after }: StepAction, run: Alignment): boolean {
+  const [was = [], is = []] = [before, after].map((snapshot) =>
+    run.screens(snapshot)?.filter(({ role, name }) => role === node.role && name === node.name),
+  );
+  const now = was.length === is.length ? is[was.indexOf(node)] : undefined;
+  if (!now || hasState(now, 'checked') === hasState(node, 'checked')) return false;
+  // A radio button is cleared by a click on another.
+  return node.role !== 'radio' || hasState(now, 'checked');
 }

@@ -1,14 +1,14 @@
 import type { StepAction } from '../../core/steps.ts';
-import { contains, hasState, type Point, type Target } from '../../core/ui.ts';
+import { contains, hasState, type Target } from '../../core/ui.ts';
 import type { AlignedStep, Alignment, Attempt } from '../align/align.ts';
-import { hadEffect } from '../align/questions.ts';
-import { readingsOf } from '../align/coordinates.ts';
-import { isPartOf, isSame, isSnug, locate, reaches, type Meant } from '../align/meant.ts';
+import { hadEffect, wasToggled } from '../align/questions.ts';
+import { isSnug, locate, reaches, type Meant } from '../align/meant.ts';
 import { answersTo, mentions } from '../align/names.ts';
 import { isUnready, type ScreenNode } from '../align/screens.ts';
 import { wordsOf } from '../intent/json.ts';
 import { describeMeant, describePoint, describeTold, nameOf, stable } from '../wording.ts';
 import { eachAttempt, type Detector, type Slip } from './detector.ts';
+import { missByPointing, type Miss } from './pointing.ts';
 
 /** The element meant is not the element hit. */
 export const targetGrounding: Detector = {
@@ -16,17 +16,7 @@ export const targetGrounding: Detector = {
   detect: (run) => eachAttempt(run, judge),
 };
 
-interface Miss {
-  /** What the model did, as the start of a sentence. */
-  choice: string;
-  name: string;
-  confidence: number;
-}
-
 const COVERED = /intercept|obscur|cover|overlay|would receive|in the way/i;
-const ANNOUNCED =
-  /\b(?:click|tap|press)(?:ing)? (?:on )?(?:the )?(?:["'“‘]([^"'”’\n]{1,60})["'”’]|([\w ]{1,30}?)(?: (?:button|link|tab|icon)\b|[.,]|$))/gi;
-const ROUNDING_PX = 3;
 
 function judge(attempt: Attempt, step: AlignedStep, run: Alignment): Slip | undefined {
   const { verb, meant, delivered, told } = attempt;
@@ -60,7 +50,7 @@ function judge(attempt: Attempt, step: AlignedStep, run: Alignment): Slip | unde
     swallowed ??
     (meant && byName === false
       ? missByName(meant, action, hit, run)
-      : (missByPoint(attempt, action, hit, step, run) ?? missByThought(attempt, action, hit, step, run)));
+      : missByPointing({ aim: attempt.aim, action, hit, step }, run));
   const input = action.point ? `click at ${describePoint(action.point)}` : action.type === 'type' ? 'text' : 'click';
   const hits = step.events.filter((event) => event.type === 'hit' && event.input === action.inputs[0]);
   const evidence = [...action.inputs.slice(0, 1), ...hits.map(({ id }) => id)];
@@ -126,74 +116,6 @@ function missByLikeness(meant: Meant, { target: hit, before }: StepAction, run: 
     ?.find((node) => hasState(node, 'interactive') && !isUnready(node) && answersTo(node, name));
   const another = exact && hasState(hit, 'interactive') && mentions(hit.name, name) && !contains(hit.box, exact.box);
   return another ? chose(meant, exact, 0.7) : undefined;
-}
-
-/** A bare point names no element, so the evidence is weaker and a run that passed gets the benefit of the doubt. */
-function missByPoint(
-  { aim }: Attempt,
-  action: StepAction,
-  hit: Target,
-  step: AlignedStep,
-  run: Alignment,
-): Miss | undefined {
-  const { point, before } = action;
-  const screen = run.screens(before);
-  if (!aim.point || !point || !before || !screen || run.passed) return undefined;
-  const readings = readingsOf(aim.point, step.shown, before.viewport);
-  const followed = readings.find((reading) => Math.hypot(reading.x - point.x, reading.y - point.y) <= ROUNDING_PX);
-  const onControl = hasState(hit, 'interactive');
-  const worked = hadEffect(action, run);
-  // The tool may rightly use a space that the prompt only explains in words.
-  const rescaled = followed && Math.hypot(followed.x - aim.point.x, followed.y - aim.point.y) > ROUNDING_PX;
-  const intended = rescaled ? followed : readings[0];
-  const controls = intended ? controlsAt(intended, screen) : [];
-  const node = controls.at(-1);
-  if (!node || controls.some((control) => isSame(control, hit) || isPartOf(action, hit, control, screen)))
-    return undefined;
-  // The click went where it was sent: the model may have meant what it saw on top.
-  if (contains(node.box, point) && (onControl || worked)) return undefined;
-  const choice = `pointed at ${nameOf(node)} with ${describePoint(aim.point)}`;
-  return { choice, name: node.name || node.role, confidence: followed ? 0.6 : 0.8 };
-}
-
-/** A model that points often says at what: `I will press the "Save" button`. */
-function missByThought(
-  { aim }: Attempt,
-  action: StepAction,
-  hit: Target,
-  step: AlignedStep,
-  run: Alignment,
-): Miss | undefined {
-  const screen = run.screens(action.before);
-  const { text = '', reasoning = '' } = step.response?.reply ?? {};
-  if (!aim.point || !screen || run.passed || step.attempts.length > 1) return undefined;
-  const said = [...`${reasoning} ${text}`.slice(-2000).matchAll(ANNOUNCED)].at(-1)?.slice(1).find(Boolean);
-  const named = screen.filter(
-    (node) => said && hasState(node, 'interactive') && !isUnready(node) && answersTo(node, said),
-  );
-  const [node] = named;
-  if (!node || named.some((each) => isPartOf(action, hit, each, screen) || wasToggled(each, action, run)))
-    return undefined;
-  return {
-    choice: `meant ${nameOf(node)} and pointed at ${describePoint(aim.point)}`,
-    name: node.name,
-    confidence: 0.7,
-  };
-}
-
-function controlsAt(point: Point, screen: ScreenNode[]): ScreenNode[] {
-  return screen.filter((node) => hasState(node, 'interactive') && !isUnready(node) && contains(node.box, point));
-}
-
-/** A styled checkbox is worked through whatever is drawn in its place. */
-function wasToggled(node: ScreenNode, { before, after }: StepAction, run: Alignment): boolean {
-  const [was = [], is = []] = [before, after].map((snapshot) =>
-    run.screens(snapshot)?.filter(({ role, name }) => role === node.role && name === node.name),
-  );
-  const now = was.length === is.length ? is[was.indexOf(node)] : undefined;
-  if (!now || hasState(now, 'checked') === hasState(node, 'checked')) return false;
-  // A radio button is cleared by a click on another.
-  return node.role !== 'radio' || hasState(now, 'checked');
 }
 
 function chose(meant: Meant, node: ScreenNode | undefined, confidence: number): Miss {

@@ -1,5 +1,5 @@
 import { isValid } from '../../core/campaign.ts';
-import { isFailure, UNEXPLAINED } from '../../core/report.ts';
+import { isFailure, isJudged, UNEXPLAINED } from '../../core/report.ts';
 import { PATTERNS, PHASES, type PatternId } from '../../core/taxonomy.ts';
 import type { CampaignSummary, OpenRun, RunSummary } from '../../server/api.ts';
 
@@ -52,9 +52,7 @@ const TESTS: Record<
   mode: (run, wanted) => run.mode === wanted || (wanted === 'replay' && run.mode !== 'live'),
   label: (run, wanted) => run.labelState === wanted,
   silent: (run, wanted) => answer(run.silent) === wanted,
-  oracle: ({ outcome, judged }, wanted) =>
-    outcome !== undefined &&
-    answer(outcome === 'passed' || outcome === 'failed' || (outcome !== 'unjudged' && judged !== false)) === wanted,
+  oracle: ({ outcome, judged }, wanted) => outcome !== undefined && answer(isJudged({ outcome, judged })) === wanted,
   outcome(run, wanted) {
     if (run.outcome === undefined) return wanted === 'recording';
     return run.outcome === wanted || (wanted === 'failure' && isFailure(run)) || (wanted === 'valid' && isValid(run));
