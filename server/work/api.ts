@@ -3,6 +3,7 @@ import type { HandInput } from '../../core/hand.ts';
 import type { Investigation } from '../../core/investigation.ts';
 import type { Mode, Run } from '../../core/run.ts';
 import type { Task } from '../../core/task.ts';
+import type { TrustRequest } from '../../core/trust.ts';
 import type { SurfaceKind } from '../../core/ui.ts';
 
 export interface WorkCalls {
@@ -93,6 +94,8 @@ export interface ReplaySetup {
 /** A task on the user's own screen starts only once they have seen `hostWarning`. */
 export interface HostConsent {
   hostAccepted?: boolean;
+  /** An imported run is replayed only once they have agreed to `trust`. */
+  trusted?: boolean;
 }
 
 export type Problems<Setup> = Partial<Record<keyof Setup, string>>;
@@ -102,6 +105,7 @@ interface Preview<Setup> {
   /** Where model traffic would go, in sentences. */
   traffic: string[];
   hostWarning?: string;
+  trust?: TrustRequest;
 }
 
 export interface RecordingPreview extends Preview<RecordingSetup> {
