@@ -18,7 +18,7 @@ export class Browser {
   /** When a page last changed or got an input, on the run's clock. */
   lastActivity = 0;
   private readonly sink: Sink;
-  private readonly viewport: Size;
+  readonly viewport: Size;
   private readonly video: FrameVideo | undefined;
   private readonly host: TabHost;
   private readonly contexts = new Map<Tab, string | undefined>();
