@@ -6,6 +6,7 @@ import { declareApp } from './declare/app.ts';
 import { RUN, type AddCommand } from './declare/declaration.ts';
 import { declareDiagnosis } from './declare/diagnosis.ts';
 import { declareExport } from './declare/export.ts';
+import { declareImport } from './declare/import.ts';
 import { declareLabels } from './declare/labels.ts';
 import { declareLibrary } from './declare/library.ts';
 import { declareProof, junitOption, sameFailureOption } from './declare/proof.ts';
@@ -88,6 +89,7 @@ export function createProgram(agent: string[]): Command {
   declareLibrary(command, agent);
   declareLabels(command);
   declareExport(command);
+  declareImport(command);
 
   declareApp(command);
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { convertedSchema, type Converted } from './converted.ts';
 import { stopReasonSchema } from './events.ts';
 import { faultSchema, type Fault } from './faults.ts';
 import { checkResultSchema } from './oracle.ts';
@@ -138,6 +139,7 @@ export const manifestSchema = z.object({
   /** On all that was imported. Neither it nor what is `borrowed` from it runs without the user's trust. */
   origin: originSchema.optional(),
   borrowed: borrowedSchema.optional(),
+  converted: convertedSchema.optional(),
   /** Its recording was left out of a bundle. Its result still counts in rates. */
   resultOnly: z.boolean().optional(),
   minimized: minimizedSchema.optional(),
@@ -164,6 +166,7 @@ export interface Run extends Result {
   timeoutMs: number;
   versions: Record<string, string>;
   origin?: Manifest['origin'];
+  converted?: Converted;
   resultOnly?: boolean;
   faults?: Fault[];
   minimized?: Minimized;
@@ -172,7 +175,7 @@ export interface Run extends Result {
 export function toRun(manifest: Manifest, result: Result, video: string | null): Run {
   const { id, task, createdAt, instruction, seed, mode, source, campaign, agent, timeoutMs, versions } = manifest;
   const setting = { createdAt, instruction, seed, mode, source, campaign, agent, timeoutMs, versions };
-  const { origin, resultOnly, faults, minimized } = manifest;
+  const { origin, converted, resultOnly, faults, minimized } = manifest;
   return {
     id,
     task: task.id,
@@ -181,6 +184,7 @@ export function toRun(manifest: Manifest, result: Result, video: string | null):
     video,
     ...setting,
     origin,
+    converted,
     resultOnly,
     faults,
     minimized,

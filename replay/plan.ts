@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import which from 'which';
+import { whyNotReplayed } from '../core/converted.ts';
 import { parseDuration } from '../core/duration.ts';
 import { AbsentFile, InputError } from '../core/errors.ts';
 import type { Fault } from '../core/faults.ts';
@@ -112,6 +113,7 @@ export async function planReplay(
 export function replayable(lab: Lab, run: Run): Manifest {
   const manifest = lab.manifest(run.id);
   if (!manifest) throw new InputError(`Run ${run.id} is no longer in ${lab.folder}.`);
+  if (manifest.converted) throw new InputError(whyNotReplayed(run.id, manifest.converted));
   if (manifest.resultOnly)
     throw new InputError(`Run ${run.id} came in a bundle without its recording. Replay another run of its group.`);
   if (run.outcome === 'invalid') {

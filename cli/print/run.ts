@@ -1,3 +1,4 @@
+import { describeOrigin } from '../../core/converted.ts';
 import { formatDuration } from '../../core/duration.ts';
 import { codeName } from '../../core/labels/codebook.ts';
 import type { CheckResult } from '../../core/oracle.ts';
@@ -29,12 +30,14 @@ export function modelLabelLine({ model, label, step, reason }: ModelLabel): stri
 
 export function runLines(run: LabelledRun): string[] {
   const { claim, exit } = run;
+  const from = describeOrigin(run);
   const facts = [
     ['Task', `${plain(run.task)}: ${plain(run.instruction)}`],
     [
       'Work',
-      `${counted(run.steps, 'step')}, ${counted(run.actions.length, 'action')}, ${formatDuration(run.durationMs)}, seed ${run.seed}`,
+      `${counted(run.steps, 'step')}, ${counted(run.actions.length, 'action')}, ${formatDuration(run.durationMs)}${run.converted ? '' : `, seed ${run.seed}`}`,
     ],
+    ...(from ? [['From', plain(from)]] : []),
     ...(exit && run.agent ? [['Agent', describeExit(exit)]] : []),
     ...(claim ? [['Claim', `${claim.kind}${claim.text && `: ${plain(claim.text, 200)}`}`]] : []),
     ...(run.source ? [['Replay', `${run.mode}, of ${run.source}`]] : []),
@@ -92,7 +95,7 @@ export function listLines(runs: Run[]): string[] {
     run.id,
     new Date(run.createdAt).toLocaleString('sv').slice(0, 16),
     plain(run.task, 40),
-    run.source ? `${run.mode} of ${run.source}` : run.mode,
+    run.source ? `${run.mode} of ${run.source}` : run.converted ? 'imported' : run.mode,
     outcomeText(run),
     formatDuration(run.durationMs),
     labelText(run),
