@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { actionsOf, describeAction, summarizeAction } from '../core/actions.ts';
 import { byTime, ofType, type RunEvent } from '../core/events.ts';
+import { LONGEST_GUEST_PAUSE_MS, milestoneOf, type PlayedEvent } from '../core/milestones.ts';
 import { stepsOf } from '../core/steps.ts';
 import type { RunWriter } from '../recorder/store/run-writer.ts';
 import type { Surface } from '../recorder/surfaces/surface.ts';
@@ -8,8 +9,6 @@ import { unlessAborted, until } from '../recorder/waiting.ts';
 
 /** How long a page load, tab or dialog that the recording had is waited for. */
 const MILESTONE_PATIENCE_MS = 10_000;
-/** A guest, such as an editor's MCP client, may lie idle for hours between two calls. */
-const LONGEST_GUEST_PAUSE_MS = 30_000;
 
 /**
  * Sends a recording's inputs with the pauses that it had. An input that followed a page load, a new tab or a dialog
@@ -17,7 +16,7 @@ const LONGEST_GUEST_PAUSE_MS = 30_000;
  * waited for, as the recorded events with those ids come due.
  */
 export async function playActions(
-  source: readonly RunEvent[],
+  source: readonly PlayedEvent[],
   surface: Surface,
   writer: RunWriter,
   signal: AbortSignal,
@@ -54,7 +53,7 @@ export async function playActions(
     const milestone = milestoneOf(event);
     if (milestone) {
       await waitFor(event.t);
-      await until(() => Boolean(reached.get(milestone)?.length), MILESTONE_PATIENCE_MS, signal);
+      await until(() => Boolean(reached.get(milestone)?.length), event.patienceMs ?? MILESTONE_PATIENCE_MS, signal);
       const at = reached.get(milestone)?.shift();
       if (at === undefined) diverge(`The recording had ${milestone} here, and the replay did not.`);
       lag = Math.max(lag, (at ?? writer.now()) - event.t);
@@ -67,14 +66,6 @@ export async function playActions(
   }
   // The agent may have stayed for a slow result.
   await waitFor(ofType(played, 'snapshot').at(-1)?.t ?? began);
-}
-
-function milestoneOf(event: RunEvent): string | undefined {
-  if (event.type === 'navigation' && event.phase !== 'in-page' && !event.subframe && event.location !== 'about:blank') {
-    return `a page ${event.phase === 'load' ? 'load' : 'change'} in ${event.window}`;
-  }
-  if (event.type === 'window' && event.change === 'open') return `the opening of ${event.window}`;
-  return event.type === 'dialog' && event.change === 'open' ? `a dialog in ${event.window}` : undefined;
 }
 
 /** Logs the first action that did not reach what it had reached in the recording. */
