@@ -1,0 +1,118 @@
+import { parseClock } from '../../../../core/pin.ts';
+import { Secrets } from '../../../secrets.ts';
+import type { CdpPipe, CdpSession } from '../../../taps/cdp/cdp-pipe.ts';
+import type { SurfaceOptions } from '../../surface.ts';
+import { pageScript } from '../page-script.ts';
+import { interceptRequests, type HeldRequest, type RequestRule, type Ruling } from './interception.ts';
+import { TrafficLog } from './traffic-log.ts';
+
+/** Takes the network's place. */
+export interface RecordedNetwork {
+  /** To any of the forms of one request. Undefined where it was not recorded. */
+  answer(forms: HeldRequest[]): Ruling | undefined;
+  /** A connection of a kind that is never recorded was tried. */
+  refused(kind: string, url: string): void;
+}
+
+export type TrafficOptions = Pick<SurfaceOptions, 'task' | 'sink' | 'scope' | 'requestRules' | 'recordedNetwork'>;
+
+/** Flags that leave a browser no way out but to `own`, a host and port: no name or address resolves, and no UDP is sent. */
+export function sealingFlags(own?: string): string[] {
+  return [
+    `--host-resolver-rules=${own ? `MAP ${own} ${own}, ` : ''}MAP * ~NOTFOUND`,
+    '--no-proxy-server',
+    '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
+    '--webrtc-ip-handling-policy=disable_non_proxied_udp',
+  ];
+}
+
+/** What lies between a browser's pages and the world: their requests, recorded or replayed, their clock and their chance. */
+export class Traffic {
+  private readonly pipe: CdpPipe;
+  private readonly options: TrafficOptions;
+  private readonly own: string | undefined;
+  private readonly log: TrafficLog | undefined;
+  private readonly pin: string | undefined;
+
+  /** `own` is the origin of the lab's own page, if the browser shows one. */
+  constructor(pipe: CdpPipe, options: TrafficOptions, own?: string) {
+    const { task, sink, scope } = options;
+    this.pipe = pipe;
+    this.options = options;
+    this.own = own;
+    this.log = task.recordNetwork === false ? undefined : new TrafficLog(sink);
+    scope.defer(() => this.log?.store((url) => !this.isOwn(url), new Secrets(process.env).values()));
+    const { clock, random: seed } = task.pin ?? {};
+    const start = parseClock(clock ?? '');
+    const pinned = { shiftMs: start === undefined ? undefined : start - Date.now(), seed, exempt: own };
+    if (start !== undefined || seed !== undefined)
+      this.pin = `(function (PINNED) {${pageScript('pin')}})(${JSON.stringify(pinned)})`;
+  }
+
+  /** Before the first page. */
+  async start(): Promise<void> {
+    const { pipe, log } = this;
+    const { requestRules = [], recordedNetwork } = this.options;
+    const rules = requestRules.map((rule): RequestRule => {
+      return (request) => {
+        const ruling = this.isOwn(request.url) ? undefined : rule(request);
+        if (ruling?.fail ?? ruling?.respond) log?.disown(request);
+        return ruling;
+      };
+    });
+    if (recordedNetwork) {
+      rules.push((request) => {
+        if (this.isOwn(request.url)) return undefined;
+        const answer = recordedNetwork.answer(log ? [request, log.asMade(request)] : [request]);
+        if (!answer) log?.disown(request);
+        return answer ?? { fail: 'BlockedByClient' };
+      });
+    }
+    // These workers belong to no tab. A session can attach by one filter only, so they get one of their own.
+    const [{ sessionId }] = await Promise.all([
+      pipe.root.send('Target.attachToBrowserTarget'),
+      interceptRequests(pipe, rules),
+    ]);
+    await this.attachWorkers(pipe.session(sessionId), undefined, ['service_worker', 'shared_worker']);
+  }
+
+  /** For a page or a frame that is paused, after the scripts that must keep true time and before `Network.enable`. */
+  watchPage(session: CdpSession, window: string | undefined): void {
+    this.listen(session, window);
+    if (this.pin) session.post('Page.addScriptToEvaluateOnNewDocument', { source: this.pin, runImmediately: true });
+  }
+
+  /** For a worker that is paused. It then runs. */
+  watchWorker(session: CdpSession, window: string | undefined): void {
+    this.listen(session, window);
+    session.post('Network.enable', {});
+    void this.attachWorkers(session, window);
+    const release = (): void => {
+      if (this.pin) session.post('Runtime.evaluate', { expression: this.pin });
+      session.post('Runtime.runIfWaitingForDebugger');
+    };
+    // A service worker that was stopped for being idle is paused again when it is next needed.
+    session.on('Inspector.targetReloadedAfterCrash', release);
+    release();
+  }
+
+  /** For a session that attaches to nothing else. */
+  async attachWorkers(parent: CdpSession, window: string | undefined, types = ['worker']): Promise<void> {
+    parent.on('Target.attachedToTarget', ({ sessionId }) => this.watchWorker(this.pipe.session(sessionId), window));
+    const filter = types.map((type) => ({ type }));
+    await parent
+      .send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter })
+      .catch(() => {});
+  }
+
+  private listen(session: CdpSession, window: string | undefined): void {
+    const { recordedNetwork } = this.options;
+    this.log?.watch(session, window);
+    session.on('Network.webSocketCreated', ({ url }) => recordedNetwork?.refused('WebSocket', url));
+    session.on('Network.webTransportCreated', ({ url }) => recordedNetwork?.refused('WebTransport', url));
+  }
+
+  private isOwn(url: string): boolean {
+    return this.own !== undefined && url.startsWith(`${this.own}/`);
+  }
+}
