@@ -12,6 +12,10 @@ export class Secrets {
     );
   }
 
+  values(): string[] {
+    return this.entries.map(([, value]) => value);
+  }
+
   hide(text: string): string {
     return this.entries.reduce((hidden, [name, value]) => hidden.replaceAll(value, `{env:${name}}`), text);
   }

@@ -68,7 +68,7 @@ const parts = {
   page: () =>
     esbuild.build({
       ...common,
-      entryPoints: { probe: 'recorder/surfaces/web/page/probe.ts', dom: 'recorder/surfaces/web/page/dom.ts' },
+      entryPoints: ['probe', 'dom', 'pin'].map((name) => `recorder/surfaces/web/page/${name}.ts`),
       outdir: 'dist/page',
       format: 'iife',
       target: 'chrome114',

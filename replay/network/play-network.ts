@@ -1,9 +1,9 @@
 import type { Protocol } from 'devtools-protocol';
-import type { RunEvent } from '../../core/events.ts';
+import { byTime, ofType, type RunEvent } from '../../core/events.ts';
 import { stepsOf } from '../../core/steps.ts';
 import type { BlobStore } from '../../recorder/store/blobs.ts';
 import type { RunWriter } from '../../recorder/store/run-writer.ts';
-import type { HeldRequest, Ruling } from '../../recorder/surfaces/web/traffic/interception.ts';
+import { isPreflight, type HeldRequest, type Ruling } from '../../recorder/surfaces/web/traffic/interception.ts';
 import { StandIns } from '../../recorder/surfaces/web/traffic/stand-ins.ts';
 import type { RecordedNetwork } from '../../recorder/surfaces/web/traffic/traffic.ts';
 import { Exchanges, type Recorded } from './exchanges.ts';
@@ -59,10 +59,11 @@ export function playNetwork(
   }
 
   return {
+    firstPage: byTime(ofType(source, 'network')).find(({ kind }) => kind === 'Document')?.url,
     answer(forms) {
       for (const form of forms) {
         // Allowed, so that the request itself is what is matched or reported. The browser may have remembered its own.
-        if (form.method === 'OPTIONS' && form.headers['access-control-request-method']) {
+        if (isPreflight(form.method, form.headers)) {
           const recorded = exchanges.take(form);
           return recorded ? play(recorded) : allowing(form);
         }

@@ -71,3 +71,8 @@ export function lowerCased(headers: Protocol.Network.Headers): Record<string, st
 export function bodyOf({ postDataEntries }: Protocol.Network.Request): Buffer | undefined {
   return postDataEntries && Buffer.concat(postDataEntries.map(({ bytes = '' }) => Buffer.from(bytes, 'base64')));
 }
+
+/** The browser's own question before a request to another origin. DevTools does not always give it that kind. */
+export function isPreflight(method: string, headers: Record<string, string> = {}): boolean {
+  return method === 'OPTIONS' && 'access-control-request-method' in headers;
+}

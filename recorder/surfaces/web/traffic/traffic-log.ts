@@ -2,7 +2,7 @@ import type { Protocol } from 'devtools-protocol';
 import type { Sink } from '../../../sink.ts';
 import type { CdpSession } from '../../../taps/cdp/cdp-pipe.ts';
 import { within } from '../../../waiting.ts';
-import { bodyOf, lowerCased, type HeldRequest } from './interception.ts';
+import { bodyOf, isPreflight, lowerCased, type HeldRequest } from './interception.ts';
 import { StandIns } from './stand-ins.ts';
 import { storeExchanges, type Exchange } from './store.ts';
 
@@ -153,7 +153,7 @@ export class TrafficLog {
     hop.ended = true;
     const { status, method, kind, received, chunks } = hop;
     if (hop.local || hop.error !== undefined || status === undefined) return;
-    if (method === 'HEAD' || status === 204 || kind === 'Preflight' || kind === 'Ping') return;
+    if (method === 'HEAD' || status === 204 || isPreflight(method, hop.requestHeaders) || kind === 'Ping') return;
     const keep = (body: Buffer | undefined, size = body?.length ?? 0): void => {
       hop.body = this.kept(body);
       const limit = size > MAX_BODY_BYTES ? 'it is over 10 MB' : "the run's bodies are over 200 MB";

@@ -1,20 +1,30 @@
 import { parseClock } from '../../../../core/pin.ts';
+import type { Task } from '../../../../core/task.ts';
+import type { Scope } from '../../../process/scope.ts';
 import { Secrets } from '../../../secrets.ts';
+import type { Sink } from '../../../sink.ts';
 import type { CdpPipe, CdpSession } from '../../../taps/cdp/cdp-pipe.ts';
-import type { SurfaceOptions } from '../../surface.ts';
 import { pageScript } from '../page-script.ts';
 import { interceptRequests, type HeldRequest, type RequestRule, type Ruling } from './interception.ts';
 import { TrafficLog } from './traffic-log.ts';
 
 /** Takes the network's place. */
 export interface RecordedNetwork {
+  /** The address of the first page that it holds. */
+  firstPage: string | undefined;
   /** To any of the forms of one request. Undefined where it was not recorded. */
   answer(forms: HeldRequest[]): Ruling | undefined;
   /** A connection of a kind that is never recorded was tried. */
   refused(kind: string, url: string): void;
 }
 
-export type TrafficOptions = Pick<SurfaceOptions, 'task' | 'sink' | 'scope' | 'requestRules' | 'recordedNetwork'>;
+export interface TrafficOptions {
+  task: Pick<Task, 'pin' | 'recordNetwork'>;
+  sink: Sink;
+  scope: Scope;
+  requestRules?: RequestRule[];
+  recordedNetwork?: RecordedNetwork;
+}
 
 /** Flags that leave a browser no way out but to `own`, a host and port: no name or address resolves, and no UDP is sent. */
 export function sealingFlags(own?: string): string[] {
@@ -76,7 +86,18 @@ export class Traffic {
     await this.attachWorkers(pipe.session(sessionId), undefined, ['service_worker', 'shared_worker']);
   }
 
-  /** For a page or a frame that is paused, after the scripts that must keep true time and before `Network.enable`. */
+  /** For a browser of one tab, with all its frames in one process, whose pages nothing else here watches. */
+  async watchOnlyTab(): Promise<void> {
+    const { targetInfos } = await this.pipe.root.send('Target.getTargets', { filter: [{ type: 'page' }] });
+    const targetId = targetInfos[0]?.targetId ?? '';
+    const { sessionId } = await this.pipe.root.send('Target.attachToTarget', { targetId, flatten: true });
+    const session = this.pipe.session(sessionId);
+    session.post('Page.enable', {});
+    this.watchPage(session, undefined);
+    await Promise.all([session.send('Network.enable', {}), this.attachWorkers(session, undefined)]);
+  }
+
+  /** For a page or a frame that is paused, after the scripts that must keep true time. */
   watchPage(session: CdpSession, window: string | undefined): void {
     this.listen(session, window);
     if (this.pin) session.post('Page.addScriptToEvaluateOnNewDocument', { source: this.pin, runImmediately: true });
@@ -97,7 +118,7 @@ export class Traffic {
   }
 
   /** For a session that attaches to nothing else. */
-  async attachWorkers(parent: CdpSession, window: string | undefined, types = ['worker']): Promise<void> {
+  private async attachWorkers(parent: CdpSession, window: string | undefined, types = ['worker']): Promise<void> {
     parent.on('Target.attachedToTarget', ({ sessionId }) => this.watchWorker(this.pipe.session(sessionId), window));
     const filter = types.map((type) => ({ type }));
     await parent
