@@ -4,6 +4,7 @@ import type { DoctorOptions } from './commands/doctor.ts';
 import type { McpOptions } from './commands/mcp.ts';
 import { declareApp } from './declare/app.ts';
 import { RUN, type AddCommand } from './declare/declaration.ts';
+import { declareCause } from './declare/cause.ts';
 import { declareDiagnosis } from './declare/diagnosis.ts';
 import { declareExport } from './declare/export.ts';
 import { declareImport } from './declare/import.ts';
@@ -85,6 +86,7 @@ export function createProgram(agent: string[]): Command {
     .action(async (run: string, options: CommonOptions) => (await import('./commands/read.ts')).show(run, options));
 
   declareProof(command);
+  declareCause(command, agent);
   declareDiagnosis(command);
   declareLibrary(command, agent);
   declareLabels(command);
