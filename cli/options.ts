@@ -2,6 +2,7 @@ import { InvalidArgumentError, Option } from 'commander';
 import { DURATION_HINT, parseDuration } from '../core/duration.ts';
 import type { Mode } from '../core/run.ts';
 import { faultOptions, type FaultFlags } from './fault-options.ts';
+import { pinOptions, yesOption, type WorldFlags } from './world-options.ts';
 
 /** What every command takes. */
 export interface CommonOptions {
@@ -9,7 +10,7 @@ export interface CommonOptions {
   dir?: string;
 }
 
-export interface RunOptions extends CommonOptions, FaultFlags {
+export interface RunOptions extends CommonOptions, FaultFlags, WorldFlags {
   timeout?: number;
   maxSteps?: number;
   seed?: number;
@@ -21,6 +22,7 @@ export interface RunOptions extends CommonOptions, FaultFlags {
 export interface CampaignFlags extends RunOptions {
   runs?: number;
   jobs?: number;
+  retries?: number;
   mode?: Mode;
   fast?: boolean;
   junit?: string;
@@ -59,12 +61,17 @@ export const runOptions = (): Option[] => [
     "the model server's base URL (default: OPENAI_BASE_URL and the like, else the provider)",
   ),
   ...faultOptions(),
+  ...pinOptions(),
   new Option('--check', 'exit 1 if a run does not pass'),
 ];
 
 export const campaignOptions = (): Option[] => [
   new Option('-n, --runs <n>', 'how many runs (default: 20)').argParser(wholeNumber(1, 10_000)),
   new Option('--jobs <n>', 'how many at once (default: half the cores, from 2 to 8)').argParser(wholeNumber(1, 64)),
+  new Option('--retries <n>', 'how often a run that is invalid is made again (default: 2)').argParser(
+    wholeNumber(0, 20),
+  ),
+  yesOption(),
 ];
 
 export const portOption = (): Option =>

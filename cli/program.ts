@@ -12,6 +12,7 @@ import { declareLabels } from './declare/labels.ts';
 import { declareLibrary } from './declare/library.ts';
 import { declareProof, junitOption, sameFailureOption } from './declare/proof.ts';
 import { campaignOptions, commonOptions, runOptions, type CampaignFlags, type CommonOptions } from './options.ts';
+import { liveFromOption, networkOption } from './world-options.ts';
 
 const AGENT_HINT = {
   outputError(message: string, write: (text: string) => void): void {
@@ -54,6 +55,8 @@ export function createProgram(agent: string[]): Command {
   const mode = new Option('--mode <mode>', 'what runs again (default: cassette if a model was recorded, else actions)');
   command('replay', 'replay a run 20 times', [
     mode.choices(['cassette', 'actions', 'live']),
+    liveFromOption(),
+    networkOption(),
     ...campaignOptions(),
     ...runOptions(),
     sameFailureOption(),

@@ -134,6 +134,10 @@ export const manifestSchema = z.object({
   maxSteps: z.number().optional(),
   /** All that the run was made with: its task's or its source's, and those added. */
   faults: z.array(faultSchema).optional(),
+  /** Its pages' requests were answered from its source. */
+  network: z.literal('recorded').optional(),
+  /** Before this step its replies came from its source's cassette. */
+  liveFrom: z.number().optional(),
   versions: z.record(z.string(), z.string()),
   owner: ownerSchema,
   /** On all that was imported. Neither it nor what is `borrowed` from it runs without the user's trust. */
@@ -169,6 +173,9 @@ export interface Run extends Result {
   converted?: Converted;
   resultOnly?: boolean;
   faults?: Fault[];
+  network?: 'recorded';
+  liveFrom?: number;
+  pin?: Manifest['task']['pin'];
   minimized?: Minimized;
 }
 
@@ -176,6 +183,7 @@ export function toRun(manifest: Manifest, result: Result, video: string | null):
   const { id, task, createdAt, instruction, seed, mode, source, campaign, agent, timeoutMs, versions } = manifest;
   const setting = { createdAt, instruction, seed, mode, source, campaign, agent, timeoutMs, versions };
   const { origin, converted, resultOnly, faults, minimized } = manifest;
+  const world = { network: manifest.network, liveFrom: manifest.liveFrom, pin: task.pin };
   return {
     id,
     task: task.id,
@@ -183,6 +191,7 @@ export function toRun(manifest: Manifest, result: Result, video: string | null):
     ...result,
     video,
     ...setting,
+    ...world,
     origin,
     converted,
     resultOnly,

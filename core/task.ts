@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { DURATION_HINT, parseDuration } from './duration.ts';
 import { faultSchema } from './faults.ts';
 import { checkSchema, commandSchema, relativePathSchema, textSchema } from './oracle.ts';
+import { pinSchema } from './pin.ts';
 
 export const DEFAULT_TIMEOUT_MS = 180_000;
 export const DEFAULT_RUNS = 20;
@@ -114,6 +115,9 @@ const commonShape = {
   teardown: commandSchema.optional(),
   /** What the lab makes go wrong in each run. */
   faults: z.array(faultSchema).optional(),
+  pin: pinSchema.optional(),
+  /** False keeps the pages' requests and their answers out of the recording. */
+  recordNetwork: z.boolean().optional(),
   oracle: z.array(checkSchema).default([]),
 };
 
@@ -125,6 +129,11 @@ export const taskSchema = z.discriminatedUnion('surface', [
 ]);
 export type Task = z.infer<typeof taskSchema>;
 export type TaskOn<S extends Task['surface']> = Extract<Task, { surface: S }>;
+
+/** Whether its pages are in a browser of the lab's, which sees their requests and can run a script before theirs. */
+export function hasOwnPages(task: Task): boolean {
+  return task.surface === 'web' || (task.surface === 'mobile' && task.start.serve !== undefined);
+}
 
 export function usesHostDisplay(task: Task): boolean {
   return task.surface === 'desktop' && task.start.display === 'host';

@@ -15,6 +15,7 @@ import { gitState } from '../recorder/versions.ts';
 import type { TaskFile } from '../tasks/load-task.ts';
 import { taskProblems } from '../tasks/task-problems.ts';
 import { planFaults, type FaultOptions } from './plan-faults.ts';
+import { askedMode, withWorld, type WorldOptions } from './plan-world.ts';
 import { agentToRun, recordedUpstream, requireTrust } from './trust/trust.ts';
 
 /** All that is needed to make a run, checked before anything starts. */
@@ -32,12 +33,15 @@ export interface Plan extends TaskFile {
   faults?: Fault[];
   /** A cassette's replies come at once, and not after as long as they took. */
   fast?: boolean;
+  network?: 'recorded';
+  /** In `live` mode: the source's cassette answers the steps before this one. */
+  liveFrom?: number;
   source?: { manifest: Manifest; recording: Recording };
   /** The source came in a file, or from a run that did. */
   borrowed?: Borrowed;
 }
 
-export interface PlanOptions extends FaultOptions {
+export interface PlanOptions extends FaultOptions, WorldOptions {
   timeoutMs?: number;
   maxSteps?: number;
   seed?: number;
@@ -54,7 +58,10 @@ export async function planLive(
 ): Promise<Plan> {
   const agent = await checkedAgent(command, cwd);
   const faults = planFaults(taskFile.task, 'live', options);
-  return { ...freshRun(taskFile, options), mode: 'live', agent, faults, ...routing(cwd, options.upstream) };
+  return withWorld(
+    { ...freshRun(taskFile, options), mode: 'live', agent, faults, ...routing(cwd, options.upstream) },
+    options,
+  );
 }
 
 /** For a person to drive. With no agent and no source, the run is its own inputs. */
@@ -87,12 +94,12 @@ export async function planReplay(
 ): Promise<Plan> {
   const manifest = replayable(lab, run);
   const { task, taskFile: file } = manifest;
-  const mode = options.mode ?? (command.length > 0 ? 'cassette' : usualMode(run));
+  const mode = askedMode(options) ?? (command.length > 0 ? 'cassette' : usualMode(run));
   const cwd = options.cwd ?? process.cwd();
   const borrowed = requireTrust(lab, manifest, { command, cwd }, options.trust);
   const agent = await replayAgent(manifest, mode, command, cwd);
   const events = lab.events(run.id);
-  return {
+  const plan: Plan = {
     task,
     file,
     mode,
@@ -107,6 +114,7 @@ export async function planReplay(
     faults: planFaults(task, mode, options, { faults: manifest.faults, events }),
     source: { manifest, recording: lab.recording(run.instruction, events) },
   };
+  return withWorld(plan, options);
 }
 
 /** The run's manifest, or an `InputError` that says why it cannot be replayed in any mode. */

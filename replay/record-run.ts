@@ -41,6 +41,8 @@ export async function recordRun(lab: Lab, plan: Plan, options: RecordOptions): P
     timeoutMs,
     maxSteps,
     faults: plan.faults?.length ? plan.faults : undefined,
+    network: plan.network,
+    liveFrom: plan.liveFrom,
     versions: machineVersions(),
     owner: thisProcess(),
     borrowed: plan.borrowed,

@@ -26,6 +26,7 @@ import { DUMMY_KEYS, playCassette } from './cassette/cassette.ts';
 import { RunFaults } from './faults/run-faults.ts';
 import { takeInputsFromCalls } from './inputs-from-calls.ts';
 import { NO_MODEL_TRAFFIC, providerOutage } from './model-traffic.ts';
+import { playNetwork } from './network/play-network.ts';
 import type { Plan } from './plan.ts';
 
 const DEFAULT_SETTLE_MS = 500;
@@ -163,6 +164,7 @@ export class Trial {
       seed: writer.manifest.seed,
       source: plan.source && sourceRun(plan.source, this.blobs),
       requestRules: this.faults.requestRules,
+      recordedNetwork: plan.network && playNetwork(plan.source?.recording.events ?? [], this.blobs, writer),
       sink: writer,
       videoFile: path.join(writer.folder, VIDEO_FILE),
       scope,
@@ -186,20 +188,24 @@ export class Trial {
   private async agentTurn(stage: Stage, agent: AgentCommand): Promise<TurnEnd> {
     const { plan, writer: sink, scope } = this;
     const pointers = this.pointers(stage);
+    const offline = plan.mode === 'cassette';
     const cassette =
-      plan.mode === 'cassette' && plan.source ? playCassette(plan.source.recording, this.blobs, sink, plan) : undefined;
+      (offline || plan.liveFrom) && plan.source
+        ? playCassette(plan.source.recording, this.blobs, sink, plan)
+        : undefined;
     const onLimit = (): void => this.end('step-limit');
     const model = await startModelTap({
       sink,
       routes: plan.routes,
       responder: cassette,
       intercept: this.faults.intercept,
+      liveFrom: plan.liveFrom,
       maxCalls: plan.maxSteps,
       onLimit,
     });
     const events = await startEventTap(sink, pointers);
     try {
-      const env = { ...pointers.env, ...model.env, ...(cassette && DUMMY_KEYS), FAILLAB_URL: events.url };
+      const env = { ...pointers.env, ...model.env, ...(offline && DUMMY_KEYS), FAILLAB_URL: events.url };
       const placeholders = { ...pointers.placeholders, model: model.url };
       const inherited = inheritedEnv(plan.borrowed?.agent);
       return await this.timed(false, (stop) => runAgent({ agent, inherited, env, placeholders, scope, sink, stop }));

@@ -3,7 +3,7 @@ import path from 'node:path';
 import vm from 'node:vm';
 import { messageOf } from '../core/errors.ts';
 import type { Check } from '../core/oracle.ts';
-import type { Task, WebStart } from '../core/task.ts';
+import { hasOwnPages, type Task, type WebStart } from '../core/task.ts';
 
 export interface Problem {
   path: PropertyKey[];
@@ -15,6 +15,9 @@ export function taskProblems(task: Task, folder: string): Problem[] {
   return [
     ...(task.surface === 'desktop' ? [] : pageProblems(task.start, folder)),
     ...fileProblems(task, folder),
+    ...(task.pin && !hasOwnPages(task)
+      ? [{ path: ['pin'], message: 'only a web page, or a served app on the virtual phone, can be pinned' }]
+      : []),
     ...task.oracle.flatMap((check, index) => checkProblems(task, check, ['oracle', index])),
   ];
 }

@@ -14,11 +14,22 @@ import type { RunOptions } from '../options.ts';
 import { runLines } from '../print/run.ts';
 import { stepLines } from '../print/steps.ts';
 import { plain, printResult, say, suggestion } from '../print/terminal.ts';
+import { worldOptions } from '../world-options.ts';
 
 const STEPS_SHOWN = 12;
 
-export function planOptions({ timeout, maxSteps, seed, upstream, fault, faults, trust }: RunOptions): PlanOptions {
-  return { timeoutMs: timeout, maxSteps, seed, upstream, faults: fault, dropFaults: faults === false, trust };
+export function planOptions(flags: RunOptions): PlanOptions {
+  const { timeout, maxSteps, seed, upstream, fault, faults, trust } = flags;
+  return {
+    timeoutMs: timeout,
+    maxSteps,
+    seed,
+    upstream,
+    faults: fault,
+    dropFaults: faults === false,
+    trust,
+    ...worldOptions(flags),
+  };
 }
 
 export async function record(task: string, agent: string[], options: RunOptions): Promise<void> {

@@ -5,6 +5,7 @@ import type { CheckResult } from '../../core/oracle.ts';
 import { isFailure } from '../../core/report.ts';
 import type { Finding, Run } from '../../core/run.ts';
 import { PATTERNS } from '../../core/taxonomy.ts';
+import { worldFacts } from '../../core/world-facts.ts';
 import { JUDGE_CODES } from '../../diagnosis/judge/reply.ts';
 import type { LabelledRun, ModelLabel } from '../../replay/model-labels.ts';
 import { colors, counted, paintOutcome, plain, shellWord, table } from './terminal.ts';
@@ -41,6 +42,7 @@ export function runLines(run: LabelledRun): string[] {
     ...(exit && run.agent ? [['Agent', describeExit(exit)]] : []),
     ...(claim ? [['Claim', `${claim.kind}${claim.text && `: ${plain(claim.text, 200)}`}`]] : []),
     ...(run.source ? [['Replay', `${run.mode}, of ${run.source}`]] : []),
+    ...worldFacts(run),
     ...(run.video ? [['Video', run.video]] : []),
   ];
   return [

@@ -8,6 +8,7 @@ import type { TaskCommands } from '../process/task-commands.ts';
 import type { Sink } from '../sink.ts';
 import type { Reach } from './reach.ts';
 import type { RequestRule } from './web/traffic/interception.ts';
+import type { RecordedNetwork } from './web/traffic/traffic.ts';
 
 /** What a replay's surface needs of the run that it repeats. */
 export interface SourceRun {
@@ -28,6 +29,8 @@ export interface SurfaceOptions<T extends Task = Task> {
   source?: SourceRun;
   /** For the web and the virtual phone: they may delay, fail or answer the pages' requests. */
   requestRules?: RequestRule[];
+  /** With one, no request leaves the browser. */
+  recordedNetwork?: RecordedNetwork;
   sink: Sink;
   videoFile: string;
   /** Owns all that the surface starts. Closing it closes the surface, even one that is only half open. */

@@ -80,6 +80,8 @@ function describeOther(event: RunEvent): string {
       return `The screen: ${event.title || event.location}`;
     case 'navigation':
       return `Loaded ${event.location}`;
+    case 'network':
+      return `${event.method} ${event.url}: ${event.status ?? event.error ?? 'no answer'}`;
     case 'request.failed':
       return `${event.method} ${event.url}: ${event.status ?? event.error ?? 'failed'}`;
     case 'oracle':

@@ -3,7 +3,7 @@ import type { Mirror, Surface } from '../../recorder/surfaces/surface.ts';
 import type { RunWatcher } from '../../replay/record-run.ts';
 
 /** What a watcher has no use for, and a busy page makes much of. */
-const UNSHOWN = new Set<EventType>(['dom', 'resource', 'console', 'request.failed', 'agent.observation']);
+const UNSHOWN = new Set<EventType>(['dom', 'resource', 'network', 'console', 'request.failed', 'agent.observation']);
 /** How long the mirror goes on after a watcher last asked for it. */
 const LINGER_MS = 8000;
 

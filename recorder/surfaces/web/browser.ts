@@ -7,6 +7,7 @@ import { ConsoleLog } from './console-log.ts';
 import { InputLog } from './input-log.ts';
 import { NetworkLog } from './network-log.ts';
 import { Tab, type TabHost } from './tab.ts';
+import type { Traffic } from './traffic/traffic.ts';
 
 /** Watches every tab of a Chromium, and films the one in front. */
 export class Browser {
@@ -27,7 +28,7 @@ export class Browser {
   private stack: Tab[] = [];
   private filming = false;
 
-  constructor(pipe: CdpPipe, sink: Sink, viewport: Size, video: FrameVideo | undefined) {
+  constructor(pipe: CdpPipe, sink: Sink, viewport: Size, video: FrameVideo | undefined, traffic: Traffic) {
     this.pipe = pipe;
     this.sink = sink;
     this.viewport = viewport;
@@ -39,6 +40,7 @@ export class Browser {
       sink,
       pipe,
       network: this.network,
+      traffic,
       console: new ConsoleLog(sink),
       onActivity,
       onReport: (...report) => this.inputs.onReport(...report),

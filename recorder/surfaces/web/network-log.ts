@@ -1,6 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import type { Sink } from '../../sink.ts';
 import type { CdpSession } from '../../taps/cdp/cdp-pipe.ts';
+import { StandIns } from './traffic/stand-ins.ts';
 
 const SHOWN_IN_SNAPSHOTS = new Set<Protocol.Network.ResourceType>(['Image', 'Font', 'Stylesheet']);
 const NEVER_ENDING = new Set<Protocol.Network.ResourceType>(['EventSource', 'WebSocket', 'Media']);
@@ -37,7 +38,8 @@ export class NetworkLog {
 
   watch(session: CdpSession, window: string): void {
     const failed = ({ method, url }: Request, how: { status: number } | { error: string }): void => {
-      this.sink.emit({ type: 'request.failed', window, method, url: url.slice(0, MAX_URL), ...how });
+      const shown = new StandIns().request(url).slice(0, MAX_URL);
+      this.sink.emit({ type: 'request.failed', window, method, url: shown, ...how });
     };
     session.on('Network.requestWillBeSent', ({ requestId, request: { method, url }, type, frameId, loaderId }) => {
       // A worker's script has no loader, and its end is reported to the worker.

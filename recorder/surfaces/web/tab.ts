@@ -1,32 +1,25 @@
-import fs from 'node:fs';
 import type { Protocol } from 'devtools-protocol';
-import { inPackage } from '../../package-root.ts';
 import type { Sink } from '../../sink.ts';
 import type { CdpPipe, CdpSession } from '../../taps/cdp/cdp-pipe.ts';
 import type { ConsoleLog } from './console-log.ts';
 import { DomStream } from './dom-stream.ts';
 import { Frame, Frames } from './frames.ts';
 import type { NetworkLog } from './network-log.ts';
+import { pageScript } from './page-script.ts';
 import { DOM_BINDING, PROBE_BINDING, PROBE_WORLD, TRACED_REPORT } from './page/reports.ts';
 import type { FrameSnapshot, Report, TracedReport } from './page/reports.ts';
+import type { Traffic } from './traffic/traffic.ts';
 
 /** What all the tabs of a browser share. */
 export interface TabHost {
   sink: Sink;
   pipe: CdpPipe;
   network: NetworkLog;
+  traffic: Traffic;
   console: ConsoleLog;
   onActivity(): void;
   onReport(tab: Tab, frame: Frame, report: Report): void;
   onTraced(tab: Tab, frame: Frame, report: TracedReport, stack: Protocol.Runtime.CallFrame[]): void;
-}
-
-const pageScripts = new Map<string, string>();
-
-function pageScript(name: string): string {
-  const source = pageScripts.get(name) ?? fs.readFileSync(inPackage('dist/page', `${name}.js`), 'utf8');
-  pageScripts.set(name, source);
-  return source;
 }
 
 /** Watches one tab, with its frames in whatever process they are. */
@@ -140,21 +133,23 @@ export class Tab {
       worldName: PROBE_WORLD,
       runImmediately: true,
     });
+    this.host.traffic.watchPage(session, this.window);
     session.post('Target.setAutoAttach', {
       autoAttach: true,
       waitForDebuggerOnStart: true,
       flatten: true,
-      filter: [{ type: 'iframe' }],
+      filter: [{ type: 'iframe' }, { type: 'worker' }],
     });
     return session.send('Runtime.runIfWaitingForDebugger').catch(() => {});
   }
 
   private watchFrames(session: CdpSession): void {
     const { frames, host } = this;
-    session.on('Target.attachedToTarget', ({ sessionId }) => {
+    session.on('Target.attachedToTarget', ({ sessionId, targetInfo }) => {
       const child = host.pipe.session(sessionId);
       this.frameSessions.set(sessionId, child);
-      void this.instrument(child);
+      if (targetInfo.type === 'worker') host.traffic.watchWorker(child, this.window);
+      else void this.instrument(child);
     });
     session.on('Target.detachedFromTarget', ({ sessionId }) => {
       const child = this.frameSessions.get(sessionId);

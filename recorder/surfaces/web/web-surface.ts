@@ -16,7 +16,7 @@ import { webHand } from './hand.ts';
 import { InputSender } from './input-sender.ts';
 import { serveFolder } from './site.ts';
 import { openStartPage, withSeed } from './start-page.ts';
-import { interceptRequests } from './traffic/interception.ts';
+import { sealingFlags, Traffic } from './traffic/traffic.ts';
 import { WebScreen } from './web-screen.ts';
 
 type WebOptions = SurfaceOptions<TaskOn<'web'>>;
@@ -34,7 +34,8 @@ export async function openWeb(options: WebOptions): Promise<Surface> {
   const onError = (error: unknown): void => sink.fault(`Watching the browser failed: ${messageOf(error)}`);
   const video = await startVideo(options, viewport);
   const { pipe, version, exited } = await launchChromium({ scope, viewport, args, onError });
-  const browser = new Browser(pipe, sink, viewport, video?.frames);
+  const traffic = new Traffic(pipe, options);
+  const browser = new Browser(pipe, sink, viewport, video?.frames, traffic);
 
   let closing = false;
   void exited.then(({ code, signal: name }) => {
@@ -48,7 +49,7 @@ export async function openWeb(options: WebOptions): Promise<Surface> {
   await until(() => browser.front !== undefined, FIRST_TAB_PATIENCE_MS, signal);
   const tab = browser.front;
   if (!tab) throw new LabFault('Chromium opened no tab. Run `faillab doctor`.');
-  await Promise.all([tab.ready, browser.fitWindow(tab), interceptRequests(pipe, options.requestRules ?? [])]);
+  await Promise.all([tab.ready, browser.fitWindow(tab), traffic.start()]);
   const instruction = await openStartPage(tab, startUrl, task.start, seed, signal);
   browser.startFilming();
   await takeSnapshots(browser);
@@ -99,13 +100,17 @@ async function addressOf({
   seed,
   source,
   scope,
+  recordedNetwork,
 }: WebOptions): Promise<{ startUrl: string; args: string[] }> {
-  if (start.serve === undefined) return { startUrl: withSeed(start.url ?? '', seed), args: [] };
+  const sealed = recordedNetwork && sealingFlags();
+  if (start.serve === undefined) return { startUrl: withSeed(start.url ?? '', seed), args: sealed ?? [] };
+  if (sealed && source?.startUrl) return { startUrl: source.startUrl, args: sealed };
   const wanted = source?.startUrl === undefined ? undefined : Number(new URL(source.startUrl).port);
   const { port, listening } = await serveFolder(path.resolve(taskFolder, start.serve), wanted, scope);
   return {
     startUrl: new URL(withSeed(start.page ?? 'index.html', seed), `http://${LOOPBACK}:${port}/`).href,
-    args: port === listening ? [] : [`--host-resolver-rules=MAP ${LOOPBACK}:${port} ${LOOPBACK}:${listening}`],
+    args:
+      sealed ?? (port === listening ? [] : [`--host-resolver-rules=MAP ${LOOPBACK}:${port} ${LOOPBACK}:${listening}`]),
   };
 }
 

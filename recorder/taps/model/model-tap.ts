@@ -19,8 +19,9 @@ export type { Responder } from './answer.ts';
 export interface ModelTapOptions {
   sink: Sink;
   routes: Route[];
-  /** With one, no upstream is ever called. */
+  /** With one, no upstream is called before the step `liveFrom`, or ever if there is none. */
   responder?: Responder;
+  liveFrom?: number;
   intercept?: Interceptor;
   /** The call after this many is neither answered nor recorded. */
   maxCalls?: number;
@@ -39,7 +40,8 @@ export interface ModelTap {
 const ADDRESS = /^\/([^/]+)\/([^/?]+)\/*([^?]*)\??(.*)$/;
 
 export async function startModelTap(options: ModelTapOptions): Promise<ModelTap> {
-  const { sink, responder, maxCalls = Infinity, onLimit } = options;
+  const { sink, responder, liveFrom = Infinity, maxCalls = Infinity, onLimit } = options;
+  const offline = responder !== undefined && liveFrom === Infinity;
   const secret = newSecret();
   const routes = new Map(options.routes.map((route) => [nameOf(route.variable), route]));
   const connections = new Connections();
@@ -50,7 +52,7 @@ export async function startModelTap(options: ModelTapOptions): Promise<ModelTap>
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const [, given, name = '', rest = '', query = ''] = ADDRESS.exec(request.url ?? '') ?? [];
     const route = routes.get(name);
-    if (!isOwnRequest(request) || given !== secret || !(route ?? responder)) {
+    if (!isOwnRequest(request) || given !== secret || !(route ?? offline)) {
       const { status, headers, body } = labError(403, 'This is not an address that the lab gave to its agent.');
       response.writeHead(status, headers).end(body);
       return;
@@ -71,7 +73,7 @@ export async function startModelTap(options: ModelTapOptions): Promise<ModelTap>
     const encoding = headers['content-encoding'];
     const log = new CallLog(sink, { ...when, method, path, body, encoding, dialect, credentials }, threads);
     if (dialect && options.intercept && (await intercepted(options.intercept, response, log))) return;
-    if (responder) serve(responder(log.request()), response, log);
+    if (responder && when.step < liveFrom) serve(responder(log.request()), response, log);
     else if (upstream) {
       const search = [upstream.search.slice(1), query].filter(Boolean).join('&');
       forward({ request, response, upstream, target: search ? `${path}?${search}` : path, log, connections });
@@ -98,7 +100,7 @@ export async function startModelTap(options: ModelTapOptions): Promise<ModelTap>
   ];
   const env = Object.fromEntries([
     // With no provider to mistake, every variable can point here.
-    ...(responder ? SETTINGS.map(({ variable, versioned }) => address(variable, versioned ? '/v1' : '')) : []),
+    ...(offline ? SETTINGS.map(({ variable, versioned }) => address(variable, versioned ? '/v1' : '')) : []),
     ...options.routes.map(({ variable, upstream }) => address(variable, basePath(new URL(upstream)))),
   ]);
   return {

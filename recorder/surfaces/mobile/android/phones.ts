@@ -44,7 +44,7 @@ export async function makeVirtualPhone(options: AndroidOptions): Promise<Phone> 
   const onError = (error: unknown): void => sink.fault(`The virtual phone failed: ${messageOf(error)}`);
   const [server, virtual] = await Promise.all([
     startPrivateServer(scope, signal),
-    startVirtualPhone({ scope, signal, onError, site, seed, requestRules: options.requestRules }),
+    startVirtualPhone({ scope, signal, onError, site, seed, traffic: options }),
   ]);
   const said = await server.query(`host:connect:${virtual.address}`);
   if (!said.includes('connected to')) throw new LabFault(`adb could not connect to the virtual phone: ${said}`);

@@ -9,7 +9,7 @@ import { unlessAborted } from '../../../waiting.ts';
 import { launchChromium } from '../../web/chromium.ts';
 import { serveFolder } from '../../web/site.ts';
 import { withSeed } from '../../web/start-page.ts';
-import { interceptRequests, type RequestRule } from '../../web/traffic/interception.ts';
+import { sealingFlags, Traffic, type TrafficOptions } from '../../web/traffic/traffic.ts';
 import { startDaemon } from './adb/daemon.ts';
 import { shellService } from './adb/shell-service.ts';
 import { serveSync } from './adb/sync-service.ts';
@@ -29,7 +29,8 @@ export interface VirtualPhoneOptions {
   /** Installed as the app `SITE_PACKAGE`. */
   site?: { folder: string; page: string };
   seed: number;
-  requestRules?: RequestRule[];
+  /** For the served app. */
+  traffic?: TrafficOptions;
 }
 
 export interface VirtualPhone {
@@ -71,25 +72,29 @@ export async function startVirtualPhone(options: VirtualPhoneOptions): Promise<V
   const { scope, signal, site, seed } = options;
   let closing = false;
   const onError = (error: unknown): void => void (closing || options.onError(error));
-  const siteUrl = site && (await serveSite(site, seed, scope));
+  const recorded = options.traffic?.recordedNetwork;
+  const siteUrl =
+    site &&
+    (recorded?.firstPage ? atOriginOf(recorded.firstPage, site.page, seed) : await serveSite(site, seed, scope));
   const { port } = await serveFolder(inPackage('dist/phone'), undefined, scope);
-  const { pipe, version, exited } = await launchChromium({ scope, viewport: SIZE, args: CHROMIUM_ARGS, onError });
+  const own = `${LOOPBACK}:${port}`;
+  const args = [...CHROMIUM_ARGS, ...(recorded ? sealingFlags(own) : [])];
+  const { pipe, version, exited } = await launchChromium({ scope, viewport: SIZE, args, onError });
   scope.defer(() => void (closing = true));
   void exited.then((exit) =>
     onError(new LabFault(`The virtual phone's Chromium ended (${exit.signal ?? `exit ${exit.code}`}).`)),
   );
 
-  const own = `http://${LOOPBACK}:${port}/`;
-  await interceptRequests(
-    pipe,
-    (options.requestRules ?? []).map((rule) => (request) => (request.url.startsWith(own) ? undefined : rule(request))),
-  );
+  const traffic = site && options.traffic && new Traffic(pipe, options.traffic, `http://${own}`);
+  await traffic?.start();
   const onCrash = (): void => onError(new LabFault("The virtual phone's page crashed."));
-  const device = new Device({ pipe, version, url: `http://${LOOPBACK}:${port}/index.html`, seed, siteUrl, onCrash });
+  const device = new Device({ pipe, version, url: `http://${own}/index.html`, seed, siteUrl, onCrash });
   await unlessAborted(signal, device.start(signal)).catch((error: unknown) => {
     if (signal.aborted) throw error;
     throw new LabFault(`The virtual phone did not start: ${messageOf(error)}. Run \`faillab doctor\`.`);
   });
+
+  await traffic?.watchOnlyTab();
 
   const machine = { device, files: new Files(), scope, commands: COMMANDS };
   const daemon = await startDaemon({
@@ -109,6 +114,10 @@ export async function startVirtualPhone(options: VirtualPhoneOptions): Promise<V
     inside: device,
     unplug: () => daemon.stop(),
   };
+}
+
+function atOriginOf(recorded: string, page: string, seed: number): string {
+  return new URL(withSeed(page, seed), new URL(recorded).origin).href;
 }
 
 async function serveSite(
