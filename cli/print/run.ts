@@ -1,6 +1,7 @@
 import { describeOrigin } from '../../core/converted.ts';
 import { formatDuration } from '../../core/duration.ts';
 import { codeName } from '../../core/labels/codebook.ts';
+import { describeMinimized } from '../../core/minimize/report.ts';
 import type { CheckResult } from '../../core/oracle.ts';
 import { isFailure } from '../../core/report.ts';
 import type { Finding, Run } from '../../core/run.ts';
@@ -52,6 +53,7 @@ export function runLines(run: LabelledRun): string[] {
       '  ',
     ),
     ...section('Problem', run.problem === null ? [] : [plain(run.problem, 1000)]),
+    ...section('Minimised', run.minimized ? describeMinimized(run.minimized).map((line) => plain(line, 800)) : []),
     ...section('Oracle', run.checks.flatMap(checkLines)),
     ...section('Findings', [
       ...run.findings.flatMap(findingLines),
