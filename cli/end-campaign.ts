@@ -1,11 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Campaign } from '../core/campaign.ts';
+import { NO_BASELINE } from '../core/check.ts';
 import { LabFault, messageOf } from '../core/errors.ts';
 import { failed } from '../core/groups.ts';
 import { Lab, labFolder } from '../recorder/store/lab.ts';
 import { Catalog } from '../replay/catalog.ts';
-import { checkCampaign } from '../replay/check-campaign.ts';
+import { baselineOf, checkCampaign } from '../replay/check-campaign.ts';
 import { junitReport } from '../replay/junit.ts';
 import { exitCodeOf } from './exit-codes.ts';
 import { interruptSignal } from './interrupt.ts';
@@ -17,10 +18,15 @@ import { printResult, say, suggestion } from './print/terminal.ts';
 export function endCampaign(campaign: Campaign, options: CampaignFlags): void {
   const { json, check, junit, dir } = options;
   const { id, runs, passed } = campaign;
-  const verdict = checkCampaign(new Catalog(new Lab(labFolder(dir))), campaign, options.sameFailure);
+  const catalog = new Catalog(new Lab(labFolder(dir)));
+  const verdict = checkCampaign(catalog, campaign, options.sameFailure);
   const interrupted = interruptSignal().aborted || runs.some(({ outcome }) => outcome === 'interrupted');
   const closing = check && !interrupted ? [verdictLine(verdict)] : [];
   const next = passed > 0 && runs.some(failed) ? [`See where they part: ${suggestion(`explain ${id}`, dir)}`] : [];
+  if (check && !interrupted && verdict.title === 'Fixed') {
+    const before = baselineOf(catalog, campaign);
+    next.push(before ? `Test it against chance: ${suggestion(`compare ${before.id} ${id}`, dir)}` : NO_BASELINE);
+  }
   say('');
   printResult(json, campaign, () => [
     ...campaignLines(campaign),

@@ -52,6 +52,10 @@ export const TELLS_NOTHING: Partial<Record<Showing, { what: string; next: string
   'no-oracle': { what: 'there was no oracle to judge', next: 'Give the task one, and record it again' },
 };
 
+/** Runs that pass are no proof of a fix if the failure would not have come back anyway. */
+export const NO_BASELINE =
+  'No earlier replay in this lab shows the failure coming back under these conditions, so replay the old agent too.';
+
 export function checkRuns(runs: readonly Run[], options: CheckOptions = {}): CheckVerdict {
   const showings = runs.map((run) => [run.id, showingOf(run, options)] as const);
   const count = (showing: Showing): number => showings.filter(([, each]) => each === showing).length;

@@ -69,15 +69,17 @@ function compareRates(first: Campaign, second: Campaign, measure: RateComparison
   return { measure, a, b, ...rateDifference(a, b), p, clear, runsNeeded, moreRuns: runsNeeded && runsNeeded - fewest };
 }
 
-function caveatsOf(a: Campaign, b: Campaign): string[] {
+/** What differs between two campaigns besides the agent, in sentences. */
+export function caveatsOf(a: Campaign, b: Campaign): string[] {
+  const listed = (some: string[]): string => [...new Set(some)].sort().join(' and ') || 'none';
+  // One run does not show whether its seed was pinned.
+  const several = [a, b].every(({ runs, tasks }) => runs.length > tasks.length);
+  const pinned = (runs: Campaign['runs']): boolean => several && runs.every(({ seed }) => seed === runs[0]?.seed);
   const settings: [string, (campaign: Campaign) => string][] = [
     ['tasks', ({ tasks }) => [...tasks].sort().join(', ')],
     ['modes', ({ mode }) => mode],
-    [
-      'faults',
-      ({ runs }) =>
-        [...new Set(runs.flatMap(({ faults = [] }) => faults.map(formatFault)))].sort().join(' and ') || 'none',
-    ],
+    ['faults', ({ runs }) => listed(runs.flatMap(({ faults = [] }) => faults.map(formatFault)))],
+    ['seeds', ({ runs }) => (pinned(runs) ? `only ${runs[0]?.seed}` : 'another for each run')],
     ['source runs', ({ source }) => source ?? 'none'],
   ];
   const differing = settings.filter(([, read]) => read(a) !== read(b));
@@ -93,19 +95,22 @@ export function describeDifference({ difference, interval }: RateComparison): st
 }
 
 export function concludeComparison(comparison: RateComparison): string {
-  const { measure, difference, interval, p, clear, runsNeeded, moreRuns } = comparison;
+  const { measure, a, b, difference, interval, p, clear, runsNeeded } = comparison;
   const way = difference > 0 ? 'more' : 'less';
   const change = measure === 'passed' ? `B passes ${way} often` : `The failure comes back ${way} often in B`;
   if (clear) return `${change}, by more than chance explains (${describeP(p)}).`;
-  if (runsNeeded === null || moreRuns === null)
+  if (runsNeeded === null)
     return `No difference was seen. One of up to ${Math.round(Math.max(...interval.map(Math.abs)) * 100)} points could hide in so few runs.`;
+  const more = ({ of }: Tally): number => Math.max(0, runsNeeded - of);
+  const lacking = `${counted(more(a), 'more run')} of ${a.of === b.of ? 'each' : `A, and ${more(b)} of B`}`;
   return (
     `Unclear: chance alone could give this difference (${describeP(p)}). If these are the true rates, ` +
-    `${runsNeeded} runs of each would tell them apart four times in five: ${counted(moreRuns, 'more run')}.`
+    `${runsNeeded} runs of each would tell them apart four times in five: ${lacking}.`
   );
 }
 
-function points(share: number): string {
-  const whole = Math.round(share * 100);
-  return whole > 0 ? `+${whole}` : String(whole);
+/** A difference between rates, with its sign. */
+export function points(share: number): string {
+  const whole = Math.round(Math.abs(share) * 100);
+  return whole === 0 ? '0' : `${share > 0 ? '+' : '-'}${whole}`;
 }

@@ -43,6 +43,15 @@ export const DIFFERENCES: Record<PartingKind, string> = {
   end: 'one run has ended',
 };
 
+export const SUBJECTS: Record<PartingKind, string> = {
+  screen: 'screen',
+  prompt: 'prompt',
+  reply: 'reply',
+  action: 'input',
+  timing: 'timing',
+  end: 'end',
+};
+
 /** Where to look, given what differed first. */
 export const LEADS: Record<PartingKind, string> = {
   screen: 'The app showed something else before the agent did anything else: look at the app, its data or its seed.',

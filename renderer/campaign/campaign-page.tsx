@@ -1,8 +1,10 @@
-import { Columns2, Layers, List, Trash2 } from 'lucide-react';
+import { Columns2, Layers, List, Scale, Trash2 } from 'lucide-react';
 import { useCallback, useMemo, type ReactNode } from 'react';
+import type { Campaign } from '../../core/campaign.ts';
 import type { Run } from '../../core/run.ts';
 import type { CampaignDetail } from '../../server/api.ts';
 import { useRevisionOf } from '../data/run-index.ts';
+import { useField } from '../data/store.ts';
 import { useLoad } from '../data/use-load.ts';
 import { useWorkspace } from '../data/workspace.ts';
 import { ExportButton } from '../exporting/export-button.tsx';
@@ -10,15 +12,18 @@ import { deleteAfterAsking } from '../library/deleting.tsx';
 import { runsLink } from '../library/filter.ts';
 import { useSelection } from '../library/use-selection.ts';
 import { LabelBadge, OutcomeBadge } from '../parts/badges.tsx';
-import { useShortcuts } from '../parts/keys.ts';
+import { useShortcuts, type Shortcut } from '../parts/keys.ts';
 import { Blank, Notice } from '../parts/notice.tsx';
 import { Page } from '../parts/page.tsx';
 import { countOf, formatDate, MODES } from '../parts/wording.ts';
 import { CampaignControls } from '../record/campaign-controls.tsx';
 import { go, LIBRARY_LINK, runLink } from '../route.ts';
-import { compareLink } from './compare-link.ts';
+import { CheckVerdictBar } from './check-verdict.tsx';
+import { compareLink, ratesLink } from './compare-link.ts';
 import { Durations } from './durations.tsx';
+import { FailureGroups } from './failure-groups.tsx';
 import { Rate } from './rate.tsx';
+import { relativesOf, sharesTask } from './relatives.ts';
 import { ResultGrid, type Numbered } from './result-grid.tsx';
 import { ResultTable } from './result-table.tsx';
 import './campaign-page.css';
@@ -48,6 +53,7 @@ function CampaignView(detail: CampaignDetail): ReactNode {
   }, [runs, planned]);
   const selection = useSelection(results);
   const pair = selection.chosen.size <= 2 ? pairOf(results, selection.subjects, source) : undefined;
+  const rates = useRatesLink(campaign);
   const current = results[selection.cursor];
   const remove = async (): Promise<void> => {
     if (selection.chosen.size > 0) await deleteAfterAsking(workspace, { runs: [...selection.chosen] });
@@ -58,6 +64,7 @@ function CampaignView(detail: CampaignDetail): ReactNode {
     ...selection.shortcuts,
     { keys: { Enter: () => current && go(runLink(current.id)) }, hint: ['Enter', 'open'] },
     { keys: { c: () => pair && go(compareLink(...pair)) }, hint: ['C', 'compare two'] },
+    ...(rates ? [{ keys: { v: () => go(rates) }, hint: ['V', 'compare rates'] } satisfies Shortcut] : []),
     { keys: { Delete: () => void remove() }, hint: ['Del', `delete ${removes}`], quiet: true },
   ]);
   const progress = `${runs.length} of ${countOf(planned.length, 'run')}`;
@@ -82,6 +89,12 @@ function CampaignView(detail: CampaignDetail): ReactNode {
               Compare
             </a>
           )}
+          {rates && (
+            <a className="control" href={rates} title="Test whether its rate differs from another campaign's">
+              <Scale />
+              Compare rates
+            </a>
+          )}
           <a className="control" href={runsLink({ campaign: campaign.id })}>
             <List />
             Filter its runs
@@ -101,6 +114,7 @@ function CampaignView(detail: CampaignDetail): ReactNode {
       {!running && runs.length < planned.length && (
         <Notice tone="warn">Only {progress} are here. The others never started, or were removed.</Notice>
       )}
+      <CheckVerdictBar detail={detail} />
       <div className="campaign">
         <div className="campaign-summary">
           <section aria-label="Rate">
@@ -120,12 +134,20 @@ function CampaignView(detail: CampaignDetail): ReactNode {
             )}
           </section>
           {results.length > 0 && <Durations results={results} planned={planned.length} />}
+          <FailureGroups campaign={campaign} results={results} />
           <ResultGrid results={results} />
         </div>
         {results.length > 0 && <ResultTable campaign={campaign} results={results} selection={selection} />}
       </div>
     </>
   );
+}
+
+/** To the campaign that is most like it, with the earlier of the two as A. */
+function useRatesLink(campaign: Campaign): string | undefined {
+  const [other] = relativesOf(campaign, useField(useWorkspace().index, 'library')?.campaigns ?? []);
+  if (!other || campaign.valid === 0 || !sharesTask(campaign, other)) return undefined;
+  return other.createdAt < campaign.createdAt ? ratesLink(other.id, campaign.id) : ratesLink(campaign.id, other.id);
 }
 
 /** The two that are selected; or one, and a run that ended otherwise; or else the source and that one. */

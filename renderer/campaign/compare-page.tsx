@@ -1,8 +1,11 @@
 import { Pause, Play } from 'lucide-react';
-import { useEffect, useLayoutEffect, useMemo, useState, type ReactNode } from 'react';
+import { useCallback, useEffect, useLayoutEffect, useMemo, useState, type ReactNode } from 'react';
+import { describeParting, LEADS, SUBJECTS, type Alignment } from '../../core/parting.ts';
+import type { Step } from '../../core/steps.ts';
 import type { RunDetail } from '../../server/api.ts';
 import { showInAddress } from '../data/address.ts';
 import { Store, useField } from '../data/store.ts';
+import { useLoad } from '../data/use-load.ts';
 import { useWorkspace } from '../data/workspace.ts';
 import { LabelBadge, OutcomeBadge, OUTCOMES } from '../parts/badges.tsx';
 import { useShortcuts } from '../parts/keys.ts';
@@ -19,29 +22,35 @@ import { useRun } from '../run/use-run.ts';
 import { compareLink, parseCompare } from './compare-link.ts';
 import { Lockstep } from './lockstep.ts';
 import { PairList } from './pair-list.tsx';
+import { Sides } from './parting.tsx';
 import { pairSteps } from './step-pairs.ts';
 import './compare-page.css';
 
 export function ComparePage({ a, b }: { a: string; b: string }): ReactNode {
   const [left, right] = [useRun(a), useRun(b)];
+  const { source } = useWorkspace();
+  const aligned = useLoad(useCallback(() => source.call('alignRuns', { a, b }), [source, a, b]));
   const campaign = right.value?.run.campaign ?? left.value?.run.campaign;
-  const error = left.error ?? right.error;
+  const error = left.error ?? right.error ?? aligned.error;
   const above = campaign ? [{ label: `Campaign ${campaign}`, link: campaignLink(campaign) }] : [];
   return (
     <Page trail={[...above, { label: 'Side by side' }]}>
       {error && <Blank title="These runs cannot be compared">{error}</Blank>}
-      {left.value && right.value && <Comparison a={left.value} b={right.value} />}
+      {left.value && right.value && aligned.value && (
+        <Comparison a={left.value} b={right.value} alignment={aligned.value} />
+      )}
     </Page>
   );
 }
 
-function Comparison({ a, b }: { a: RunDetail; b: RunDetail }): ReactNode {
+function Comparison({ a, b, alignment }: { a: RunDetail; b: RunDetail; alignment: Alignment }): ReactNode {
   const { view } = useWorkspace();
   const [idA, idB] = [a.run.id, b.run.id];
   const [{ playheads, pairs, lockstep, lens }] = useState(() => {
     const both = [new Playhead(a.events), new Playhead(b.events)] as const;
-    const made = { playheads: both, pairs: pairSteps(both[0].steps, both[1].steps), lockstep: new Lockstep([...both]) };
-    made.lockstep.show(addressOf(idA, idB)?.step ?? made.pairs.find(({ differs }) => differs)?.number ?? 1);
+    const rows = pairSteps(alignment, both[0].steps, both[1].steps);
+    const made = { playheads: both, pairs: rows, lockstep: new Lockstep([...both], rows) };
+    made.lockstep.show(addressOf(idA, idB)?.step ?? alignment.partings[0]?.step ?? 1);
     const lens: Lens = new Store({ picture: a.run.video && b.run.video ? 'video' : 'before' });
     return { ...made, lens };
   });
@@ -58,6 +67,7 @@ function Comparison({ a, b }: { a: RunDetail; b: RunDetail }): ReactNode {
 
   const differing = pairs.filter(({ differs }) => differs);
   const [first] = differing;
+  const here = alignment.partings.find((parting) => parting.step === step);
   const nextDifference = (): void =>
     lockstep.show((differing.find(({ number }) => number > step) ?? first)?.number ?? step);
   useShortcuts([
@@ -80,12 +90,10 @@ function Comparison({ a, b }: { a: RunDetail; b: RunDetail }): ReactNode {
           {playing ? <Pause /> : <Play />}
         </button>
         <h1>
-          Step {step} of {lockstep.last}
+          {alignment.by === 'step' ? 'Step' : 'Action'} {step} of {lockstep.last}
         </h1>
         <span className="clip" role="status">
-          {first
-            ? `They part at step ${first.number}: ${first.differs}.`
-            : 'Both runs asked for and did the same at every step.'}
+          {describeParting(alignment)}
         </span>
         {first && (
           <button className="control push" onClick={nextDifference}>
@@ -99,7 +107,7 @@ function Comparison({ a, b }: { a: RunDetail; b: RunDetail }): ReactNode {
           {...a}
           playhead={playheads[0]}
           lens={lens}
-          step={step}
+          step={pairs[step - 1]?.steps[0]}
           other={b}
           linkWith={(id) => compareLink(id, idB)}
         />
@@ -108,12 +116,23 @@ function Comparison({ a, b }: { a: RunDetail; b: RunDetail }): ReactNode {
           {...b}
           playhead={playheads[1]}
           lens={lens}
-          step={step}
+          step={pairs[step - 1]?.steps[1]}
           other={a}
           linkWith={(id) => compareLink(idA, id)}
         />
       </div>
-      <PairList pairs={pairs} runs={[a.run, b.run]} step={step} onShow={(number) => lockstep.show(number)} />
+      <div className="compare-steps">
+        {here && (
+          <section className="compare-parting" aria-label="What differs" tabIndex={0}>
+            <Sides
+              parting={here}
+              names={[`The left run's ${SUBJECTS[here.kind]}`, `The right run's ${SUBJECTS[here.kind]}`]}
+            />
+            {here === alignment.partings[0] && <p className="muted">{LEADS[here.kind]}</p>}
+          </section>
+        )}
+        <PairList pairs={pairs} runs={[a.run, b.run]} step={step} onShow={(number) => lockstep.show(number)} />
+      </div>
     </>
   );
 }
@@ -126,7 +145,8 @@ function addressOf(a: string, b: string): { step?: number } | undefined {
 
 interface SideProps extends RunProps {
   name: string;
-  step: number;
+  /** Undefined where the run had ended. */
+  step: Step | undefined;
   other: RunDetail;
   /** The comparison with another run in this one's place. */
   linkWith: (id: string) => string;
@@ -161,10 +181,8 @@ function Side({ name, step, other, linkWith, ...props }: SideProps): ReactNode {
         </select>
         <OutcomeBadge outcome={run.outcome} silent={run.silent} />
         <LabelBadge pattern={run.primary} />
-        {step > playhead.steps.length && (
-          <span className="tag">ended after {countOf(playhead.steps.length, 'step')}</span>
-        )}
-        <a className="push" href={runLink(run.id, Math.min(step, playhead.steps.length) || undefined)}>
+        {!step && <span className="tag">ended after {countOf(playhead.steps.length, 'step')}</span>}
+        <a className="push" href={runLink(run.id, step?.number ?? (playhead.steps.length || undefined))}>
           Open
         </a>
       </div>

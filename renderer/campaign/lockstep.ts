@@ -1,22 +1,26 @@
 import { Store } from '../data/store.ts';
 import type { Playhead } from '../run/playhead.ts';
+import type { PairedSteps } from './step-pairs.ts';
 
-/** Keeps playheads at one step. In playing, whichever ends a step first waits there for the others. */
+/** Keeps playheads at one row of an alignment. In playing, whichever ends a row first waits there for the others. */
 export class Lockstep extends Store<{ step: number; playing: boolean }> {
   readonly last: number;
   private readonly playheads: Playhead[];
+  private readonly pairs: PairedSteps[];
 
-  constructor(playheads: Playhead[]) {
+  constructor(playheads: Playhead[], pairs: PairedSteps[]) {
     super({ step: 1, playing: false });
     this.playheads = playheads;
-    this.last = Math.max(1, ...playheads.map(({ steps }) => steps.length));
+    this.pairs = pairs;
+    this.last = Math.max(1, pairs.length);
   }
 
   show(wanted: number): void {
     const step = Math.max(1, Math.min(wanted, this.last));
     this.pause();
-    for (const playhead of this.playheads) {
-      if (step <= playhead.steps.length) playhead.showStep(step);
+    for (const [side, playhead] of this.playheads.entries()) {
+      const own = this.pairs[step - 1]?.steps[side];
+      if (own) playhead.showStep(own.number);
       else playhead.seek(playhead.end);
     }
     this.update({ step });
@@ -37,11 +41,11 @@ export class Lockstep extends Store<{ step: number; playing: boolean }> {
     const resumed = number === this.value.step;
     this.update({ step: number, playing: true });
     let moving = this.playheads.length;
-    for (const playhead of this.playheads) {
-      const step = playhead.steps[number - 1];
-      if (step && !resumed) playhead.seek(step.start);
+    for (const [side, playhead] of this.playheads.entries()) {
+      const step = this.pairs[number - 1]?.steps[side];
+      if (step && !resumed && step !== this.pairs[number - 2]?.steps[side]) playhead.seek(step.start);
       // A step's end is already the next one's start.
-      const end = step && number < playhead.steps.length ? Math.max(step.start, step.end - 0.01) : playhead.end;
+      const end = step && step.number < playhead.steps.length ? Math.max(step.start, step.end - 0.01) : playhead.end;
       playhead.playUntil(end, () => --moving === 0 && this.play(number + 1));
     }
   }

@@ -1,17 +1,18 @@
 import { EqualNot, Flag } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { DIFFERENCES, SUBJECTS } from '../../core/parting.ts';
 import type { Run } from '../../core/run.ts';
 import type { Step } from '../../core/steps.ts';
 import { PATTERNS } from '../../core/taxonomy.ts';
 import { phaseTone } from '../parts/badges.tsx';
 import { askedIn } from '../run/describe-event.ts';
 import { VirtualList } from '../run/virtual-list.tsx';
-import { doneIn, type StepPair } from './step-pairs.ts';
+import { doneIn, type PairedSteps } from './step-pairs.ts';
 
 const ROW_PX = 48;
 
 interface Props {
-  pairs: StepPair[];
+  pairs: PairedSteps[];
   runs: [Run, Run];
   step: number;
   onShow: (step: number) => void;
@@ -31,7 +32,7 @@ export function PairList({ pairs, runs, step, onShow }: Props): ReactNode {
       current={step - 1}
     >
       {(index, place) => {
-        const { number, steps, differs } = pairs[index] as StepPair;
+        const { number, steps, differs } = pairs[index] as PairedSteps;
         return (
           <div
             key={number}
@@ -43,12 +44,12 @@ export function PairList({ pairs, runs, step, onShow }: Props): ReactNode {
           >
             {runs.map((run, side) => (
               <div key={side} className="line">
-                <span className="pair-number muted">{number}</span>
+                <span className="pair-number muted">{steps[side]?.number}</span>
                 <Half run={run} step={steps[side]} />
                 {differs && side === 0 && (
-                  <span className="push badge toned" data-tone="warn" title={`Here ${differs}.`}>
+                  <span className="push badge toned" data-tone="warn" title={`Here ${DIFFERENCES[differs]}.`}>
                     <EqualNot />
-                    differs
+                    {SUBJECTS[differs]}
                   </span>
                 )}
               </div>

@@ -83,7 +83,7 @@ export const ResultGrid = memo(function ResultGrid({ results }: { results: Numbe
   );
 });
 
-function Chips({ results }: { results: Numbered[] }): ReactNode {
+export function Chips({ results }: { results: Numbered[] }): ReactNode {
   return (
     <div className="group-runs">
       {results.map(({ id, number, run }) => (

@@ -1,13 +1,12 @@
 import { describeAction } from '../../core/actions.ts';
+import type { Alignment, PartingKind } from '../../core/parting.ts';
 import type { Step } from '../../core/steps.ts';
-import { askedIn } from '../run/describe-event.ts';
 
-/** The steps of one number in two runs. */
-export interface StepPair {
+/** A row of an alignment, with its steps. */
+export interface PairedSteps {
   number: number;
   steps: [Step | undefined, Step | undefined];
-  /** The first of these that differs, in words. */
-  differs?: 'one run has ended' | 'the replies differ' | 'the inputs differ';
+  differs: PartingKind | null;
 }
 
 /** What reached the screen, and where. Ports change from run to run, so an address counts without its origin. */
@@ -17,17 +16,11 @@ export function doneIn({ actions }: Step): string {
     .join(', ');
 }
 
-export function pairSteps(a: readonly Step[], b: readonly Step[]): StepPair[] {
-  return Array.from({ length: Math.max(a.length, b.length) }, (_, index) => ({
+export function pairSteps({ pairs, partings }: Alignment, a: readonly Step[], b: readonly Step[]): PairedSteps[] {
+  return pairs.map(({ steps: [first, second], differs }, index) => ({
     number: index + 1,
-    steps: [a[index], b[index]],
-    differs: differenceOf(a[index], b[index]),
+    steps: [a[(first ?? 0) - 1], b[(second ?? 0) - 1]],
+    // A pause is known to have mattered only from what came after it.
+    differs: partings.find(({ step }) => step === index + 1)?.kind ?? differs,
   }));
-}
-
-function differenceOf(a: Step | undefined, b: Step | undefined): StepPair['differs'] {
-  if (!a || !b) return 'one run has ended';
-  const [askedA, askedB] = [askedIn(a), askedIn(b)];
-  if (askedA !== undefined && askedB !== undefined && askedA !== askedB) return 'the replies differ';
-  return doneIn(a) === doneIn(b) ? undefined : 'the inputs differ';
 }

@@ -1,7 +1,8 @@
 import { List } from 'lucide-react';
 import { CampaignPage } from '../campaign/campaign-page.tsx';
-import { parseCompare } from '../campaign/compare-link.ts';
+import { parseCompare, parseRates } from '../campaign/compare-link.ts';
 import { ComparePage } from '../campaign/compare-page.tsx';
+import { RatesPage } from '../campaign/rates-page.tsx';
 import type { Section } from '../parts/section.ts';
 import { LIBRARY_LINK, parseRoute } from '../route.ts';
 import { RunPage } from '../run/run-page.tsx';
@@ -15,6 +16,8 @@ export const librarySection: Section = {
   match({ path }) {
     const { a, b } = parseCompare(path) ?? {};
     if (a && b) return { key: `compare/${a}/${b}`, page: <ComparePage a={a} b={b} /> };
+    const rates = parseRates(path);
+    if (rates) return { key: 'rates', page: <RatesPage {...rates} /> };
     const route = parseRoute(path === 'trash' ? '' : path);
     switch (route.page) {
       case 'library':

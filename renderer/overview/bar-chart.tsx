@@ -3,6 +3,7 @@ import { useParentSize } from '@visx/responsive';
 import { scaleLinear } from '@visx/scale';
 import { Bar } from '@visx/shape';
 import { useState, type ReactNode } from 'react';
+import { rateText } from '../../core/rates.ts';
 import type { Share } from '../../core/report.ts';
 import { percent } from '../../core/statistics.ts';
 import { AXIS } from './axis.ts';
@@ -23,9 +24,10 @@ const SHOWN_ROWS = 12;
 /** With more, it takes the place of two charts. */
 const TALL_ROWS = 8;
 
-export function describeShare({ count, of, rate, interval }: Share): string {
+export function describeShare(share: Share): string {
+  const { count, of, rate, interval } = share;
   const counts = `${count.toLocaleString('en')} of ${of.toLocaleString('en')}`;
-  return rate === null ? counts : `${counts}, ${percent(rate)} (95% interval ${interval.map(percent).join(' to ')})`;
+  return rate === null ? counts : `${counts}, ${rateText(share)} (95% interval ${interval.map(percent).join(' to ')})`;
 }
 
 /** A bar for each share, with its interval. Each row is a link to its runs. */
@@ -60,7 +62,7 @@ export function BarChart({ title, of, rows }: { title: string; of: string; rows:
                   {silent > 0 && <Bar {...bar} fill="url(#silent)" width={x(silent / share.of)} />}
                   {rate !== null && <path className="bar-interval" d={`M${low} ${middle - 3}v6m0 -3H${high}m0 -3v6`} />}
                 </svg>
-                <span>{rate === null ? '–' : percent(rate)}</span>
+                <span>{rateText(share)}</span>
                 <span className="muted">{`${count.toLocaleString('en')}/${share.of.toLocaleString('en')}`}</span>
               </a>
             </li>

@@ -1,4 +1,5 @@
 import { useMemo, type ReactNode } from 'react';
+import { rateText } from '../../core/rates.ts';
 import { buildReport, type Report, type Share } from '../../core/report.ts';
 import { percent } from '../../core/statistics.ts';
 import type { RunSummary } from '../../server/api.ts';
@@ -104,7 +105,7 @@ function Totals({ report, links, filter }: { report: Report; links: Links; filte
   const rate = (name: string, share: Share, of: string, link: string): ReactNode => (
     <a href={link} data-point title={describeShare(share)}>
       <h2>{name}</h2>
-      <strong>{share.rate === null ? '–' : percent(share.rate)}</strong>
+      <strong>{rateText(share)}</strong>
       <span className="muted">
         {share.count.toLocaleString('en')} of {countOf(share.of, of)}
         {share.rate !== null && `, ${share.interval.map(percent).join(' to ')}`}

@@ -63,7 +63,12 @@ export function inPauses(tracks: Both<Track>, actions: Both<Action>): Difference
 export function inPrompts(tracks: Both<Track>, turns: Both<Turn>): Difference | undefined {
   const [a, b] = both(turns, ({ request }, side) => request && tracks[side].recording.prompt(request));
   const found = a && b && promptDifference(withoutReplies(a), withoutReplies(b));
-  return found && { kind: 'prompt', sides: both(found.lines, (line) => [`${found.place}: ${line}`]) };
+  return (
+    found && {
+      kind: 'prompt',
+      sides: both(found.lines, (line) => [`${found.place}: ${line === '""' ? 'an empty line' : line}`]),
+    }
+  );
 }
 
 /** A history repeats the earlier replies, which are compared as replies. */

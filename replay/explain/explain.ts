@@ -11,13 +11,13 @@ const MOST_CANDIDATES = 20;
 /** From the earliest that a difference can show in a step. */
 const WITHIN_STEP: PartingKind[] = ['end', 'screen', 'timing', 'prompt', 'reply', 'action'];
 
-/** Finds where runs part. `others` gives the lab's runs, and is called only where a campaign's own will not do. */
+/** Finds where runs part. `others` gives the lab's runs of a task, and is called only where a campaign's own will not do. */
 export class Explainer {
   private readonly lab: Lab;
-  private readonly others: () => Run[];
+  private readonly others: (task: string) => Run[];
   private readonly tracks = new Map<string, Track>();
 
-  constructor(lab: Lab, others: () => Run[]) {
+  constructor(lab: Lab, others: (task: string) => Run[]) {
     this.lab = lab;
     this.others = others;
   }
@@ -30,13 +30,16 @@ export class Explainer {
   campaign({ groups, runs }: Campaign): ExplainedGroup[] {
     return groups.filter(failed).map((group) => {
       const run = runs.find(({ id }) => group.runs.includes(id) && this.isRecorded(id));
-      return { ...group, alignment: run ? (this.nearest(run, runs) ?? this.nearest(run, this.others())) : null };
+      return {
+        ...group,
+        alignment: run ? (this.nearest(run, runs) ?? this.nearest(run, this.others(run.task))) : null,
+      };
     });
   }
 
   /** A run beside the nearest that ended the other way: for one that passed, the nearest that failed. */
   run(run: Run): ExplainedGroup[] {
-    return groupRuns([run]).map((group) => ({ ...group, alignment: this.nearest(run, this.others()) }));
+    return groupRuns([run]).map((group) => ({ ...group, alignment: this.nearest(run, this.others(run.task)) }));
   }
 
   /** Of the runs that are most closely related, the one that stays with it longest. */

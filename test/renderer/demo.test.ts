@@ -136,7 +136,9 @@ test('two runs open where they part, and move and play in step', async () => {
   const page = await open(`${demo.url}#/campaigns/${id}`);
   for (const index of [failed, passed]) await page.getByLabel(`Select run ${index! + 1}`).click();
   await page.getByRole('link', { name: 'Compare' }).click();
-  await textOf(page.getByRole('status')).toBe('They part at step 3: the inputs differ.');
+  await textOf(page.getByRole('status')).toBe('They part at step 1: the screens differ.');
+  await textOf(page.getByRole('region', { name: 'What differs' })).toContain("region 'Cookie banner'");
+  await page.keyboard.press('d');
   await page.getByRole('img', { name: "Hit: region 'Cookie banner'" }).waitFor();
   await page.getByRole('img', { name: "Hit: button 'Send'" }).waitFor();
   await expectAccessible(page);
