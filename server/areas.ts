@@ -2,6 +2,7 @@ import type { Area, AreaContext } from './area.ts';
 import type { Calls } from './calls.ts';
 import { exportingArea } from './exporting/area.ts';
 import { labellingArea } from './labelling/area.ts';
+import { proofArea } from './proof/area.ts';
 import { viewingArea } from './viewing/area.ts';
 import { workArea } from './work/area.ts';
 
@@ -9,7 +10,7 @@ export function openAreas(context: AreaContext): Required<Area<Calls>> {
   const [work, labelling, viewing] = [workArea(context), labellingArea(context), viewingArea(context)];
   const exporting = exportingArea(context);
   return {
-    calls: { ...work.calls, ...labelling.calls, ...viewing.calls, ...exporting.calls },
+    calls: { ...work.calls, ...labelling.calls, ...viewing.calls, ...exporting.calls, ...proofArea(context).calls },
     async close() {
       await Promise.all([work, labelling, viewing, exporting].map(async (area) => area.close?.()));
     },
