@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Campaign } from '../core/campaign.ts';
 import { InputError } from '../core/errors.ts';
+import { oracleHeld } from '../core/minimize/same-failure.ts';
 import { modeSchema, type Mode, type Run } from '../core/run.ts';
 import { appErrorsIn, type AppError } from '../core/triage/app-errors.ts';
 import { actsAlike, modeResult, skippedMode, traceErrors } from '../core/triage/evidence.ts';
@@ -47,6 +48,7 @@ export async function planTriage(
 
   const skipped: TriagePlan['skipped'] = {
     ...(source.actions.length === 0 && { actions: 'The run has no actions.' }),
+    ...(oracleHeld(source) && { actions: 'The oracle held, and it takes an agent to run out of time.' }),
     ...(source.modelCalls === 0 && { cassette: 'The run has no model replies.' }),
     ...(!options.live && { live: 'It costs money, so it runs only when asked for.' }),
   };

@@ -14,6 +14,7 @@ import { interruptSignal } from '../interrupt.ts';
 import type { CampaignFlags } from '../options.ts';
 import { followInvestigation, minimizationLines, triageLines } from '../print/cause.ts';
 import { counted, printResult, say } from '../print/terminal.ts';
+import { warnIfLive } from '../warn-live.ts';
 import { planOptions } from './record.ts';
 
 export interface TriageFlags extends CampaignFlags {
@@ -72,4 +73,5 @@ export async function minimize(written: string, agent: string[], flags: Minimize
 async function warn(plans: Plan[], runs: number | undefined, flags: CampaignFlags): Promise<void> {
   if (plans.some(({ task }) => usesHostDisplay(task))) say(HOST_WARNING);
   for (const { mode, routes } of plans) if (mode === 'live') describeRoutes(routes).forEach(say);
+  await warnIfLive(plans, runs, flags);
 }

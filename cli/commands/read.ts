@@ -1,9 +1,11 @@
+import { InvestigationStore } from '../../recorder/store/investigations.ts';
 import { Lab, labFolder } from '../../recorder/store/lab.ts';
 import { LabelStore } from '../../recorder/store/labels.ts';
 import { Catalog } from '../../replay/catalog.ts';
 import { withModelLabels } from '../../replay/model-labels.ts';
 import type { CommonOptions } from '../options.ts';
 import { campaignLines } from '../print/campaign.ts';
+import { investigationLines } from '../print/cause.ts';
 import { listLines, runLines, settingLines } from '../print/run.ts';
 import { stepLines } from '../print/steps.ts';
 import { printResult, say, suggestion } from '../print/terminal.ts';
@@ -21,6 +23,9 @@ export function show(written: string, { json, dir }: CommonOptions): void {
   const catalog = new Catalog(lab);
   const campaign = catalog.isCampaign(written) && catalog.campaign(written);
   if (campaign) return printResult(json, campaign, () => campaignLines(campaign));
+  const investigations = new InvestigationStore(lab.folder);
+  const investigation = investigations.ids().includes(written) && investigations.get(written);
+  if (investigation) return printResult(json, investigation, () => investigationLines(investigation, dir));
   const found = catalog.findRun(written);
   const [run = found] = withModelLabels(new LabelStore(lab.folder), [found]);
   printResult(json, run, () => [...runLines(run), ...stepLines(lab, run), ...settingLines(run)]);

@@ -2,6 +2,7 @@ import { InvalidArgumentError, Option } from 'commander';
 import { BUDGET_HINT, DEFAULT_BUDGET, describeBudget, parseBudget, type Budget } from '../../core/minimize/budget.ts';
 import type { MinimizeFlags, TriageFlags } from '../commands/cause.ts';
 import { campaignOptions, runOptions } from '../options.ts';
+import { networkOption } from '../world-options.ts';
 import { RUN, type AddCommand } from './declaration.ts';
 
 export function declareCause(command: AddCommand, agent: string[]): void {
@@ -35,7 +36,7 @@ function shared({ runs }: { runs: string }, more: string[] = []): Option[] {
   const names = ['runs', 'jobs', 'yes', 'timeout', ...more];
   const options = [...campaignOptions(), ...runOptions()].filter((option) => names.includes(option.name()));
   for (const option of options) if (option.name() === 'runs') option.description = runs;
-  return [...options, new Option('--trust', 'allow a recording from elsewhere to run its commands')];
+  return [...options, networkOption(), new Option('--trust', 'allow a recording from elsewhere to run its commands')];
 }
 
 function budget(written: string): Budget {

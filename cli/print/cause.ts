@@ -21,6 +21,15 @@ export function followInvestigation(): (investigation: Investigation, ended?: Ru
   };
 }
 
+/** A stored one: its report, or else how far it came. */
+export function investigationLines(investigation: Investigation, dir: string | undefined): string[] {
+  const { id, kind, source, progress, problem } = investigation;
+  if (investigation.kind === 'triage' && investigation.report) return triageLines(investigation.report, dir);
+  if (investigation.kind === 'minimize' && investigation.report) return minimizationLines(investigation.report, dir);
+  const state = problem ?? `${progress.doing}: ${counted(progress.done, 'run')} so far.`;
+  return [`${colors.bold(id)}  faillab ${kind} ${source}`, `  ${plain(state, 1000)}`];
+}
+
 export function triageLines(report: TriageReport, dir: string | undefined): string[] {
   const { investigation, source, seed, modes, reasons, doubts, interrupted } = report;
   const ran = modes.filter(({ skipped }) => skipped === undefined);

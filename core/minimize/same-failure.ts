@@ -7,6 +7,11 @@ import type { Finding } from '../run.ts';
 import { stepsOf } from '../steps.ts';
 import { describeElement, flatten, hasState, type UiNode } from '../ui.ts';
 
+/** So it may be in a run that timed out. Its inputs alone then show no failure. */
+export function oracleHeld({ checks }: { checks: readonly CheckResult[] }): boolean {
+  return checks.length > 0 && checks.every(({ ok }) => ok);
+}
+
 /** Whether the same checks fail, and each saw the same wrong state. */
 export function sameWrongState(source: readonly CheckResult[], trial: readonly CheckResult[]): boolean {
   const wrong = (checks: readonly CheckResult[]): string => JSON.stringify(checks.map(({ ok, state }) => ok || state));

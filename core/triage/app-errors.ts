@@ -1,14 +1,13 @@
-import { z } from 'zod';
 import { byTime, type RunEvent } from '../events.ts';
 import { stepsOf } from '../steps.ts';
 
-export const appErrorSchema = z.object({
-  step: z.number(),
-  message: z.string(),
-  /** No action followed it. */
-  last: z.boolean(),
-});
-export type AppError = z.infer<typeof appErrorSchema>;
+export interface AppError {
+  /** Where it first came; 0 is before any action. */
+  step: number;
+  message: string;
+  /** It came after the last action, or came again then. */
+  last: boolean;
+}
 
 /**
  * The app's own signs of a bug: a crash, an uncaught exception or a server's error. Real sites log errors and lose
@@ -18,12 +17,18 @@ export function appErrorsIn(events: readonly RunEvent[]): AppError[] {
   const provoked = byTime(events).find((event) => event.type === 'fault' && event.phase === 'start' && !event.request);
   const steps = stepsOf(events);
   const actions = steps.flatMap((step) => step.actions.map(({ start }) => ({ start, step: step.number })));
-  return byTime(events).flatMap((event) => {
+  const errors: AppError[] = [];
+  for (const event of byTime(events)) {
     const message = event.t < (provoked?.t ?? Infinity) && errorOf(event);
-    if (!message) return [];
+    if (!message) continue;
     const before = actions.findLast(({ start }) => start <= event.t);
-    return { step: before?.step ?? 0, message, last: before !== undefined && before === actions.at(-1) };
-  });
+    const error = { step: before?.step ?? 0, message, last: before !== undefined && before === actions.at(-1) };
+    const earlier = errors.find((each) => sameError(each, error));
+    // One that was there before any action is no answer to the last.
+    if (earlier) earlier.last = error.last && earlier.step > 0;
+    else errors.push(error);
+  }
+  return errors;
 }
 
 /** Whether two runs had the same error, whatever its ports, ids and times. */

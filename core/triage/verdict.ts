@@ -13,8 +13,13 @@ import type { Cause, Verdict } from './report.ts';
 const ALL: Cause[] = ['app', 'tool-layer', 'model'];
 /** A finding below this is a hint. */
 const SURE_FINDING = 0.6;
-/** Slips in acting, which can make an app throw in the same step. The others fail to notice what it has done. */
-const ACTING: PatternId[] = ['target-grounding-error', 'parameter-semantics-error', 'missing-execution-preconditions'];
+/** Slips that can be a failure to notice what the app did wrong. The others can be what made it go wrong. */
+const NOTICING: PatternId[] = [
+  'observation-hallucination',
+  'state-exposure-gap',
+  'progress-check-failure',
+  'lifecycle-propagation-failure',
+];
 
 type Rule = (evidence: Evidence) => Verdict | undefined;
 
@@ -47,12 +52,9 @@ function nothingRan({ actions, cassette, live }: Evidence): Verdict | undefined 
 
 function appErred(evidence: Evidence): Verdict | undefined {
   const finding = findingOf(evidence);
-  const error = evidence.errors.find((each) => !finding || precedes(each, finding));
+  const error = evidence.errors.find((each) => explains(each, finding));
   if (!error) return undefined;
-  const { step, message, last, inFailures, inPasses } = error;
-  const controlled = inFailures.count > 0 && inPasses.of > 0;
-  // With no passing run to compare, an error may be one that the app always has. Any better evidence comes first.
-  if (!controlled && (finding ? step === 0 || error.step < finding.step - 1 : !last)) return undefined;
+  const { step, message, inFailures, inPasses } = error;
   const p = higher(inFailures, inPasses);
   const rates = [
     ...(inFailures.of > 0 ? [`in ${inFailures.count} of ${counted(inFailures.of, 'replay')} that failed alike`] : []),
@@ -251,8 +253,11 @@ function findingOf({ source }: Evidence): Finding | undefined {
   return source.primary ? source.findings[0] : undefined;
 }
 
-function precedes({ step }: TracedError, finding: Finding): boolean {
-  return step < finding.step || (step === finding.step && !ACTING.includes(finding.pattern));
+function explains({ step, last, inFailures, inPasses }: TracedError, finding: Finding | undefined): boolean {
+  const unnoticed = !finding || (NOTICING.includes(finding.pattern) && step <= finding.step);
+  // With no passing run to compare, an error may be one that the app always has. It must then answer the last action.
+  if (inFailures.count === 0 || inPasses.of === 0) return unnoticed && last;
+  return unnoticed || step < finding.step;
 }
 
 function findingInWords({ pattern, step, message }: Finding): string {

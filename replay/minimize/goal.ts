@@ -2,7 +2,13 @@ import { actionsOf, type Action } from '../../core/actions.ts';
 import { counted } from '../../core/counted.ts';
 import { InputError } from '../../core/errors.ts';
 import type { MinimizeReport } from '../../core/minimize/report.ts';
-import { actionOfFinding, counterpartsOf, landmarksAt, sameWrongState } from '../../core/minimize/same-failure.ts';
+import {
+  actionOfFinding,
+  counterpartsOf,
+  landmarksAt,
+  oracleHeld,
+  sameWrongState,
+} from '../../core/minimize/same-failure.ts';
 import type { Recording } from '../../core/recording.ts';
 import { minimizedSchema, type Minimized, type Run } from '../../core/run.ts';
 
@@ -33,6 +39,10 @@ export class Goal {
     if (outcome === 'passed')
       throw new InputError(
         `Run ${id} passed, so there is no failure to shrink. \`faillab list\` shows those that failed.`,
+      );
+    if (oracleHeld(source))
+      throw new InputError(
+        `Run ${id} ran out of time with its task done, so its inputs show no failure. \`faillab triage ${id}\` replays its agent.`,
       );
     const stray = keep.find((number) => number > this.actions.length);
     if (stray !== undefined)

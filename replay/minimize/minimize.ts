@@ -143,7 +143,7 @@ class Minimization {
         this.best = cut;
         const faults = this.whole.faults.length > 0 ? ` and ${counted(cut.faults.length, 'fault')}` : '';
         const size = `${counted(cut.actions.length, 'action')}${faults}`;
-        this.advance(doing === 'shrinking' ? `Shrinking, with ${size} left` : `Checking whether ${size} is minimal`);
+        this.advance(doing === 'shrinking' ? `Shrinking, with ${size} left` : `Confirming, with ${size} left`);
       },
     });
   }
