@@ -1,8 +1,14 @@
 import { z } from 'zod';
+import { counted } from './counted.ts';
 import { groupRuns, type RunGroup } from './groups.ts';
 import { FORMAT_VERSION, modeSchema, ownerSchema, type Mode, type Run } from './run.ts';
 import { reproduces } from './signature.ts';
 import { wilson } from './statistics.ts';
+
+const replacedSchema = z.object({ id: z.string(), place: z.number(), outcome: z.enum(['invalid', 'interrupted']) });
+
+/** A run that was made again, and counts nowhere. `problem`: why it was invalid, if it is still in the lab. */
+export type Replaced = z.infer<typeof replacedSchema> & { problem?: string };
 
 export const campaignManifestSchema = z.object({
   format: z.literal(FORMAT_VERSION),
@@ -15,6 +21,10 @@ export const campaignManifestSchema = z.object({
   runs: z.array(z.string()),
   owner: ownerSchema,
   ended: z.boolean(),
+  /** Runs that another has taken the place of in `runs`. `place` counts from 1. */
+  replaced: z.array(replacedSchema).optional(),
+  /** Its plans were stored, so that it can go on after a stop. */
+  resumable: z.boolean().optional(),
 });
 export type CampaignManifest = z.infer<typeof campaignManifestSchema>;
 
@@ -37,6 +47,10 @@ export interface Campaign {
   reproducedBy: string[];
   /** The runs by failure signature. */
   groups: RunGroup[];
+  /** The invalid and interrupted runs that were made again. They are not among `runs`. */
+  replaced: Replaced[];
+  /** It has ended short of its planned valid runs, and can go on. */
+  resumable: boolean;
 }
 
 /** Whether a run says something of the agent, and so counts in rates. */
@@ -44,7 +58,12 @@ export function isValid({ outcome }: Pick<Run, 'outcome'>): boolean {
   return outcome !== 'invalid' && outcome !== 'interrupted';
 }
 
-export function toCampaign(manifest: CampaignManifest, runs: Run[], source: Run | undefined): Campaign {
+export function toCampaign(
+  manifest: CampaignManifest,
+  runs: Run[],
+  source: Run | undefined,
+  replacedRun?: (id: string) => Run | undefined,
+): Campaign {
   const { id, mode, createdAt, tasks } = manifest;
   const valid = runs.filter(isValid);
   const passed = valid.filter(({ outcome }) => outcome === 'passed').length;
@@ -64,5 +83,19 @@ export function toCampaign(manifest: CampaignManifest, runs: Run[], source: Run 
     running: !manifest.ended,
     reproducedBy,
     groups: groupRuns(runs, reproducedBy),
+    replaced: (manifest.replaced ?? []).map((each) => ({
+      ...each,
+      problem: replacedRun?.(each.id)?.problem ?? undefined,
+    })),
+    resumable: manifest.resumable === true && manifest.ended && valid.length < manifest.runs.length,
   };
+}
+
+/** Such as `2 invalid runs and 1 interrupted run were made again`. Undefined where none was. */
+export function describeReplaced(replaced: readonly Replaced[]): string | undefined {
+  const kinds = (['invalid', 'interrupted'] as const).flatMap((kind) => {
+    const count = replaced.filter(({ outcome }) => outcome === kind).length;
+    return count > 0 ? counted(count, `${kind} run`) : [];
+  });
+  return kinds.length > 0 ? `${kinds.join(' and ')} ${replaced.length === 1 ? 'was' : 'were'} made again` : undefined;
 }

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { counted } from '../core/counted.ts';
 import { InputError } from '../core/errors.ts';
 import { byTime, ofType, type RunEvent } from '../core/events.ts';
@@ -5,6 +6,7 @@ import type { NetworkMode } from '../core/network.ts';
 import { CLOCK_HINT, parseClock, type Pin } from '../core/pin.ts';
 import type { Manifest, Mode } from '../core/run.ts';
 import { hasOwnPages, type Task } from '../core/task.ts';
+import { taskProblems, type Problem } from '../tasks/task-problems.ts';
 
 export interface WorldOptions {
   /** By default a replay has its source's. */
@@ -54,6 +56,11 @@ export function whyNoRecordedNetwork({ id, task }: Manifest, events: readonly Ru
   return task.recordNetwork === false
     ? `Run ${id} has no recorded network, since its task says recordNetwork: false. Take that out and record again, or use --network live.`
     : `Run ${id} has no recorded network: it made no request, its lab was killed, or it was made without one. Record it again, or use --network live.`;
+}
+
+/** What a task lacks for running again. A recorded network takes the place of its served folder. */
+export function missingFiles({ task, file, network }: { task: Task; file: string; network?: NetworkMode }): Problem[] {
+  return taskProblems(task, path.dirname(file)).filter((each) => network !== 'recorded' || each.path[0] !== 'start');
 }
 
 /** A fork calls the model and needs its keys, so it is a live replay. */

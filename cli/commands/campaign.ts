@@ -1,18 +1,21 @@
 import type { Campaign } from '../../core/campaign.ts';
 import { formatDuration } from '../../core/duration.ts';
 import { usesHostDisplay } from '../../core/task.ts';
+import { describeFork } from '../../core/world-facts.ts';
 import { Lab, labFolder } from '../../recorder/store/lab.ts';
 import { HOST_WARNING } from '../../recorder/surfaces/desktop/host/warning.ts';
 import { describeRoutes } from '../../recorder/taps/model/routes.ts';
 import { Catalog } from '../../replay/catalog.ts';
 import { planLive, planReplay, type Plan } from '../../replay/plan.ts';
+import { campaignToResume, planResume, resumeCampaign } from '../../replay/resume-campaign.ts';
 import { campaignSize, runCampaign } from '../../replay/run-campaign.ts';
 import { loadTasks } from '../../tasks/load-task.ts';
 import { endCampaign } from '../end-campaign.ts';
 import { interruptSignal } from '../interrupt.ts';
 import type { CampaignFlags } from '../options.ts';
 import { showProgress } from '../print/campaign.ts';
-import { counted, say } from '../print/terminal.ts';
+import { counted, plain, say } from '../print/terminal.ts';
+import { warnIfLive } from '../warn-live.ts';
 import { planOptions } from './record.ts';
 
 export async function run(tasks: string[], agent: string[], options: CampaignFlags): Promise<void> {
@@ -35,17 +38,46 @@ export async function replay(written: string, agent: string[], options: Campaign
   endCampaign(await campaignAloud(lab, [plan], options), options);
 }
 
-export function campaignAloud(lab: Lab, plans: [Plan, ...Plan[]], options: CampaignFlags): Promise<Campaign> {
-  const onHost = plans.some(({ task }) => usesHostDisplay(task));
+export async function resume(written: string, options: CampaignFlags & { takeOver?: boolean }): Promise<void> {
+  const catalog = new Catalog(new Lab(labFolder(options.dir)));
+  const campaign = campaignToResume(catalog, written);
+  const { id, valid, planned } = campaign;
+  if (valid === planned) {
+    say(`Campaign ${id} is complete. There is nothing to resume.`);
+    return endCampaign(campaign, options);
+  }
+  const resumption = await planResume(catalog, campaign, options);
+  const { plans, left, jobs, changes } = resumption;
+  say(`Campaign ${id} has ${valid} of its ${counted(planned, 'run')}.`);
+  for (const change of changes) say(`warning: ${plain(change, 1000)}`);
+  await announce(plans, left, jobs, options);
+  const progress = { signal: interruptSignal(), onProgress: showProgress };
+  endCampaign(await resumeCampaign(catalog, resumption, progress), options);
+}
+
+export async function campaignAloud(lab: Lab, plans: [Plan, ...Plan[]], options: CampaignFlags): Promise<Campaign> {
   const { runs, jobs } = campaignSize(plans, options);
-  const [{ mode, routes, timeoutMs }] = plans;
-  if (onHost) say(HOST_WARNING);
+  await announce(plans, runs * plans.length, jobs, options, runs);
+  const { retries } = options;
+  return runCampaign(lab, plans, { runs, jobs, retries, signal: interruptSignal(), onProgress: showProgress });
+}
+
+/** `each`: how many of the runs are of one plan, at most. */
+async function announce(
+  plans: [Plan, ...Plan[]],
+  total: number,
+  jobs: number,
+  options: CampaignFlags,
+  each = total,
+): Promise<void> {
+  const [{ mode, routes, timeoutMs, liveFrom }] = plans;
+  if (plans.some(({ task }) => usesHostDisplay(task))) say(HOST_WARNING);
+  if (liveFrom !== undefined) say(`Replies come from ${describeFork(liveFrom)}.`);
   if (mode === 'live') describeRoutes(routes).forEach(say);
   if (mode === 'cassette') say('Model replies come from the recording. No provider is called.');
+  await warnIfLive(plans, each, options);
   const limit = plans.every((plan) => plan.timeoutMs === timeoutMs)
     ? `, ${formatDuration(timeoutMs)} at most for each`
     : '';
-  const total = runs * plans.length;
   say(`Starting ${counted(total, `${mode} run`)}, ${Math.min(jobs, total)} at a time${limit}…`);
-  return runCampaign(lab, plans, { runs, jobs, signal: interruptSignal(), onProgress: showProgress });
 }

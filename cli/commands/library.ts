@@ -53,7 +53,7 @@ function chosen(ids: string[], { pattern, surface }: LibraryFlags): Case[] {
 
 async function run(variants: [Variant, ...Variant[]], agent: string[], options: LibraryFlags): Promise<void> {
   const lab = new Lab(labFolder(options.dir));
-  const { runs = 1, jobs = defaultJobs() } = options;
+  const { runs = 1, jobs = defaultJobs(), retries } = options;
   const setting = { ...planOptions(options), agent };
   const scripted = isScripted(setting);
   const signal = interruptSignal();
@@ -61,7 +61,7 @@ async function run(variants: [Variant, ...Variant[]], agent: string[], options: 
     (scripted ? ['The models are scripts. No provider is called.'] : describeRoutes(plans[0].routes)).forEach(say);
     const total = runs * plans.length;
     say(`Starting ${counted(total, 'run')}, ${Math.min(jobs, total)} at a time…`);
-    return runCampaign(lab, plans, { runs, jobs, signal, onProgress: showProgress });
+    return runCampaign(lab, plans, { runs, jobs, retries, resumable: !scripted, signal, onProgress: showProgress });
   });
   const scores = scoresOf(variants, campaign.runs, scripted);
   say('');

@@ -1,4 +1,4 @@
-import { isValid, type Campaign } from '../../core/campaign.ts';
+import { describeReplaced, isValid, type Campaign } from '../../core/campaign.ts';
 import type { CheckVerdict } from '../../core/check.ts';
 import { formatDuration } from '../../core/duration.ts';
 import { reasonOf, type RunGroup } from '../../core/groups.ts';
@@ -13,7 +13,8 @@ const BAR_WIDTH = 40;
 export function showProgress(campaign: Campaign, ended?: Run): void {
   const { runs, planned, tasks } = campaign;
   if (ended) {
-    const place = `[${String(runs.length).padStart(String(planned).length)}/${planned}]`;
+    const count = `${String(runs.length).padStart(String(planned).length)}/${planned}`;
+    const place = `[${campaign.replaced.some(({ id }) => id === ended.id) ? 'retry'.padStart(count.length) : count}]`;
     const what = [
       tasks.length > 1 ? plain(ended.task) : '',
       outcomeText(ended),
@@ -45,6 +46,7 @@ export function campaignLines(campaign: Campaign): string[] {
     ...section('Outcomes', table(campaign.groups.map((group) => groupRow(group, campaign)))),
     ...section('Tasks', tasks.length > 1 ? table(groups(runs, ({ task }) => task).map(taskRow)) : []),
     ...section('Problems', tally(runs.flatMap(({ problem }) => problem ?? []))),
+    ...section('Made again', replacedLines(campaign)),
     ...section(
       'Divergence from the recording',
       groups(divergences, ({ what, step }) => `${what} ${step}`).map(
@@ -54,6 +56,15 @@ export function campaignLines(campaign: Campaign): string[] {
     ),
     ...section('Warnings', tally(runs.flatMap(({ warnings }) => warnings))),
   ];
+}
+
+function replacedLines({ replaced }: Campaign): string[] {
+  const summary = describeReplaced(replaced);
+  const causes = groups(replaced, ({ outcome, problem }) => problem ?? outcome).map(
+    ({ first, all }) =>
+      `${counted(all.length, 'run')}, such as ${first.id}: ${plain(first.problem ?? first.outcome, 1000)}`,
+  );
+  return summary ? [colors.dim(`${summary}. Only the last try of each counts.`), ...causes] : [];
 }
 
 /** Such as `20 cassette runs of RUN`. */

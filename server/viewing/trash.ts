@@ -8,6 +8,7 @@ import { FORMAT_VERSION } from '../../core/run.ts';
 import { isGone } from '../../recorder/process/owner.ts';
 import { writeAtomically } from '../../recorder/store/atomic-write.ts';
 import { ID, Lab, newId } from '../../recorder/store/lab.ts';
+import { resumeFolder } from '../../recorder/store/resumable.ts';
 import type { Catalog } from '../../replay/catalog.ts';
 import type { Change } from '../api.ts';
 import { ifReadable, NotFound } from '../queries.ts';
@@ -32,7 +33,9 @@ export class Trash {
   take(chosen: Change): Deletion {
     const { lab } = this.catalog;
     const campaigns = [...new Set(chosen.campaigns)].map((id) => this.endedCampaign(id));
-    const members = campaigns.flatMap(({ runs }) => runs).filter((id) => fs.existsSync(lab.runFolder(id)));
+    const members = campaigns
+      .flatMap(({ runs, replaced = [] }) => [...runs, ...replaced.map(({ id }) => id)])
+      .filter((id) => fs.existsSync(lab.runFolder(id)));
     const runs = [...new Set([...chosen.runs, ...members])];
     if (runs.length + campaigns.length === 0) throw new InputError('Choose a run or a campaign to delete.');
     const running = this.runningCampaigns();
@@ -143,10 +146,15 @@ function pathsOf({ runs, campaigns }: Change, lab: Lab): string[] {
 
 /** If one cannot be moved, those that were are moved back. */
 function move(contents: Change, from: Lab, to: Lab): void {
-  const targets = pathsOf(contents, to);
+  const unfinished = contents.campaigns.filter((id) => fs.existsSync(resumeFolder(from, id)));
+  const placesIn = (lab: Lab): string[] => [
+    ...pathsOf(contents, lab),
+    ...unfinished.map((id) => resumeFolder(lab, id)),
+  ];
+  const targets = placesIn(to);
   const moved: [string, string][] = [];
   try {
-    for (const [index, source] of pathsOf(contents, from).entries()) {
+    for (const [index, source] of placesIn(from).entries()) {
       const target = targets[index] as string;
       fs.mkdirSync(path.dirname(target), { recursive: true });
       fs.renameSync(source, target);

@@ -68,7 +68,7 @@ export function lowerCased(headers: Protocol.Network.Headers): Record<string, st
 }
 
 /** The browser leaves out the content of files and streams. */
-export function bodyOf({ postDataEntries }: Protocol.Network.Request): Buffer | undefined {
+export function bodyOf({ postDataEntries }: Pick<Protocol.Network.Request, 'postDataEntries'>): Buffer | undefined {
   return postDataEntries && Buffer.concat(postDataEntries.map(({ bytes = '' }) => Buffer.from(bytes, 'base64')));
 }
 

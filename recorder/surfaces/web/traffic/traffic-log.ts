@@ -2,7 +2,7 @@ import type { Protocol } from 'devtools-protocol';
 import type { Sink } from '../../../sink.ts';
 import type { CdpSession } from '../../../taps/cdp/cdp-pipe.ts';
 import { within } from '../../../waiting.ts';
-import { bodyOf, isPreflight, lowerCased, type HeldRequest } from './interception.ts';
+import { bodyOf, isPreflight, lowerCased, type HeldRequest, type Ruling } from './interception.ts';
 import { StandIns } from './stand-ins.ts';
 import { storeExchanges, type Exchange } from './store.ts';
 
@@ -10,6 +10,16 @@ const MAX_BODY_BYTES = 10 << 20;
 const MAX_RUN_BYTES = 200 << 20;
 const MAX_REQUESTS = 20_000;
 const READ_PATIENCE_MS = 3000;
+
+/**
+ * For `Network.enable`. Without durable messages a body goes with its page, as when a script posts a form and moves on.
+ * `Network.configureDurableMessages` would lose the bodies that a route or a rule gave.
+ */
+export const KEEPING_BODIES = {
+  enableDurableMessages: true,
+  maxTotalBufferSize: MAX_RUN_BYTES,
+  maxResourceBufferSize: MAX_BODY_BYTES,
+};
 
 /** One hop of a request. */
 interface Hop extends Exchange {
@@ -25,6 +35,14 @@ interface Hop extends Exchange {
   local?: boolean;
 }
 
+type WillBeSent = Protocol.Network.RequestWillBeSentEvent;
+interface Beginning
+  extends
+    Pick<WillBeSent, 'requestId' | 'type' | 'timestamp' | 'wallTime' | 'redirectResponse'>,
+    Partial<Pick<WillBeSent, 'redirectHasExtraInfo'>> {
+  request: Omit<Protocol.Network.Request, 'initialPriority' | 'referrerPolicy'>;
+}
+
 /** Listens to a browser's traffic, and holds up none of it. Nothing is written until the end. */
 export class TrafficLog {
   private readonly sink: Sink;
@@ -32,6 +50,7 @@ export class TrafficLog {
   private readonly hops = new Map<string, Hop[]>();
   private readonly rawHeaders = new Map<string, Protocol.Network.Headers[]>();
   private readonly disowned = new Set<string>();
+  private readonly supplied = new Map<string, NonNullable<Ruling['respond']>>();
   private readonly standIns = new StandIns();
   private readonly reading = new Set<Promise<unknown>>();
   private bytes = 0;
@@ -56,6 +75,12 @@ export class TrafficLog {
         if (event.timestamp) hop.durationMs = elapsed(hop, event.timestamp);
       };
     };
+    session.on('Network.responseReceived', ({ requestId, response: { url, timing }, timestamp, type }) => {
+      // Of a service worker's own script, only the answer is told.
+      if (type !== 'Script' || this.hops.has(requestId)) return;
+      const began = { timestamp: timing?.requestTime ?? timestamp, wallTime: Date.now() / 1000 };
+      this.begin(session, window, { requestId, type, request: { method: 'GET', url, headers: {} }, ...began });
+    });
     session.on(
       'Network.responseReceived',
       on((hop, { requestId, response, hasExtraInfo }) => {
@@ -81,16 +106,16 @@ export class TrafficLog {
         this.end(hop, requestId);
       }),
     );
-    // Or a body goes with its page, as when a script posts a form and moves on. Older browsers refuse it.
-    session.post('Network.configureDurableMessages', {
-      maxTotalBufferSize: MAX_RUN_BYTES,
-      maxResourceBufferSize: MAX_BODY_BYTES,
-    });
   }
 
   /** For a request that the lab itself failed or answered: that says nothing of the site. */
   disown({ networkId, url }: HeldRequest): void {
     this.disowned.add(`${networkId} ${url}`);
+  }
+
+  /** For a request that a recording answered. The browser tells of no cookie in such an answer, and soon drops its body. */
+  supply({ networkId, url }: HeldRequest, answer: NonNullable<Ruling['respond']>): void {
+    this.supplied.set(`${networkId} ${url}`, answer);
   }
 
   /** A request as its page made it, before an agent's route changed it. */
@@ -108,6 +133,10 @@ export class TrafficLog {
       const raw = this.rawHeaders.get(id) ?? [];
       for (const hop of hops.filter(({ hasRawHeaders }) => hasRawHeaders))
         hop.headers?.push(...linesOf(raw.shift() ?? {}).filter(([name]) => name === 'set-cookie'));
+      for (const hop of hops) {
+        const { status, headers, body } = this.supplied.get(`${id} ${hop.url}`) ?? {};
+        if (body) Object.assign(hop, { status, headers, body, omitted: undefined });
+      }
       return hops.filter(({ local, url }) => !local && wanted(url) && !this.disowned.has(`${id} ${url}`));
     });
     for (const secret of secrets) this.standIns.learn(secret);
@@ -116,7 +145,7 @@ export class TrafficLog {
     if (this.overflowed) this.sink.emit({ type: 'capture.missing', what: 'network traffic', reason });
   }
 
-  private begin(session: CdpSession, window: string | undefined, event: Protocol.Network.RequestWillBeSentEvent): void {
+  private begin(session: CdpSession, window: string | undefined, event: Beginning): void {
     const { requestId, request, redirectResponse, timestamp, type: kind = 'Other' } = event;
     if (!/^https?:/.test(request.url)) return;
     const hops = this.hops.get(requestId) ?? [];
@@ -124,7 +153,7 @@ export class TrafficLog {
     if (previous && !redirectResponse) return;
     if (!previous && this.hops.size >= MAX_REQUESTS) return void (this.overflowed = true);
     if (previous && redirectResponse) {
-      answered(previous, redirectResponse, event.redirectHasExtraInfo);
+      answered(previous, redirectResponse, event.redirectHasExtraInfo ?? false);
       Object.assign(previous, { ended: true, durationMs: elapsed(previous, timestamp) });
     }
     const { method, url } = request;

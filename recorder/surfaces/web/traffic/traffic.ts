@@ -6,7 +6,7 @@ import type { Sink } from '../../../sink.ts';
 import type { CdpPipe, CdpSession } from '../../../taps/cdp/cdp-pipe.ts';
 import { pageScript } from '../page-script.ts';
 import { interceptRequests, type HeldRequest, type RequestRule, type Ruling } from './interception.ts';
-import { TrafficLog } from './traffic-log.ts';
+import { KEEPING_BODIES, TrafficLog } from './traffic-log.ts';
 
 /** Takes the network's place. */
 export interface RecordedNetwork {
@@ -75,6 +75,7 @@ export class Traffic {
         if (this.isOwn(request.url)) return undefined;
         const answer = recordedNetwork.answer(log ? [request, log.asMade(request)] : [request]);
         if (!answer) log?.disown(request);
+        else if (answer.respond) log?.supply(request, answer.respond);
         return answer ?? { fail: 'BlockedByClient' };
       });
     }
@@ -94,7 +95,7 @@ export class Traffic {
     const session = this.pipe.session(sessionId);
     session.post('Page.enable', {});
     this.watchPage(session, undefined);
-    await Promise.all([session.send('Network.enable', {}), this.attachWorkers(session, undefined)]);
+    await this.attachWorkers(session, undefined);
   }
 
   /** For a page or a frame that is paused, after the scripts that must keep true time. */
@@ -106,7 +107,6 @@ export class Traffic {
   /** For a worker that is paused. It then runs. */
   watchWorker(session: CdpSession, window: string | undefined): void {
     this.listen(session, window);
-    session.post('Network.enable', {});
     void this.attachWorkers(session, window);
     const release = (): void => {
       if (this.pin) session.post('Runtime.evaluate', { expression: this.pin });
@@ -131,6 +131,7 @@ export class Traffic {
     this.log?.watch(session, window);
     session.on('Network.webSocketCreated', ({ url }) => recordedNetwork?.refused('WebSocket', url));
     session.on('Network.webTransportCreated', ({ url }) => recordedNetwork?.refused('WebTransport', url));
+    session.post('Network.enable', this.log ? KEEPING_BODIES : {});
   }
 
   private isOwn(url: string): boolean {
