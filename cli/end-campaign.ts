@@ -12,7 +12,7 @@ import { exitCodeOf } from './exit-codes.ts';
 import { interruptSignal } from './interrupt.ts';
 import type { CampaignFlags } from './options.ts';
 import { campaignLines, verdictLine } from './print/campaign.ts';
-import { printResult, say, suggestion } from './print/terminal.ts';
+import { counted, printResult, say, suggestion } from './print/terminal.ts';
 
 /** Prints a campaign that has ended, writes its JUnit report, and sets the exit code. */
 export function endCampaign(campaign: Campaign, options: CampaignFlags): void {
@@ -26,6 +26,10 @@ export function endCampaign(campaign: Campaign, options: CampaignFlags): void {
   if (check && !interrupted && verdict.title === 'Fixed') {
     const before = baselineOf(catalog, campaign);
     next.push(before ? `Test it against chance: ${suggestion(`compare ${before.id} ${id}`, dir)}` : NO_BASELINE);
+  }
+  if (campaign.resumable) {
+    const left = counted(campaign.planned - campaign.valid, 'run');
+    next.push(`Make the ${left} that it lacks: ${suggestion(`resume ${id}`, dir)}`);
   }
   say('');
   printResult(json, campaign, () => [

@@ -11,6 +11,7 @@ import { declareImport } from './declare/import.ts';
 import { declareLabels } from './declare/labels.ts';
 import { declareLibrary } from './declare/library.ts';
 import { declareProof, junitOption, sameFailureOption } from './declare/proof.ts';
+import { declareResume } from './declare/resume.ts';
 import { campaignOptions, commonOptions, runOptions, type CampaignFlags, type CommonOptions } from './options.ts';
 import { liveFromOption, networkOption } from './world-options.ts';
 
@@ -70,6 +71,8 @@ export function createProgram(agent: string[]): Command {
     .action(async (run: string, options: CampaignFlags) =>
       (await import('./commands/campaign.ts')).replay(run, agent, options),
     );
+
+  declareResume(command);
 
   const sessionOptions = runOptions().filter((option) => ['timeout', 'seed'].includes(option.name()));
   for (const option of sessionOptions)

@@ -57,7 +57,8 @@ export class Catalog {
     // A run that cannot be read is left out, and `runs()` says why.
     const runs = readable(manifest.runs, (runId) => this.run(runId)).items;
     const [source] = readable(manifest.source ? [manifest.source] : [], (runId) => this.run(runId)).items;
-    return toCampaign({ ...manifest, ended }, runs, source);
+    const replaced = (runId: string): Run | undefined => readable([runId], (each) => this.run(each)).items[0];
+    return toCampaign({ ...manifest, ended }, runs, source, replaced);
   }
 
   isCampaign(id: string): boolean {

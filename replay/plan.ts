@@ -5,6 +5,7 @@ import { whyNotReplayed } from '../core/converted.ts';
 import { parseDuration } from '../core/duration.ts';
 import { AbsentFile, InputError } from '../core/errors.ts';
 import type { Fault } from '../core/faults.ts';
+import type { NetworkMode } from '../core/network.ts';
 import type { Borrowed } from '../core/origin.ts';
 import type { Recording } from '../core/recording.ts';
 import type { AgentCommand, Manifest, Mode, Run } from '../core/run.ts';
@@ -13,9 +14,8 @@ import type { Lab } from '../recorder/store/lab.ts';
 import { resolveRoutes, withoutCredentials, type Route } from '../recorder/taps/model/routes.ts';
 import { gitState } from '../recorder/versions.ts';
 import type { TaskFile } from '../tasks/load-task.ts';
-import { taskProblems } from '../tasks/task-problems.ts';
 import { planFaults, type FaultOptions } from './plan-faults.ts';
-import { askedMode, withWorld, type WorldOptions } from './plan-world.ts';
+import { askedMode, missingFiles, withWorld, type WorldOptions } from './plan-world.ts';
 import { agentToRun, recordedUpstream, requireTrust } from './trust/trust.ts';
 
 /** All that is needed to make a run, checked before anything starts. */
@@ -58,7 +58,7 @@ export async function planLive(
 ): Promise<Plan> {
   const agent = await checkedAgent(command, cwd);
   const faults = planFaults(taskFile.task, 'live', options);
-  return withWorld(
+  return withWorld<Plan>(
     { ...freshRun(taskFile, options), mode: 'live', agent, faults, ...routing(cwd, options.upstream) },
     options,
   );
@@ -92,7 +92,7 @@ export async function planReplay(
   command: string[],
   options: PlanOptions & { mode?: Mode; fast?: boolean; cwd?: string },
 ): Promise<Plan> {
-  const manifest = replayable(lab, run);
+  const manifest = replayable(lab, run, options.network);
   const { task, taskFile: file } = manifest;
   const mode = askedMode(options) ?? (command.length > 0 ? 'cassette' : usualMode(run));
   const cwd = options.cwd ?? process.cwd();
@@ -118,7 +118,7 @@ export async function planReplay(
 }
 
 /** The run's manifest, or an `InputError` that says why it cannot be replayed in any mode. */
-export function replayable(lab: Lab, run: Run): Manifest {
+export function replayable(lab: Lab, run: Run, network?: NetworkMode): Manifest {
   const manifest = lab.manifest(run.id);
   if (!manifest) throw new InputError(`Run ${run.id} is no longer in ${lab.folder}.`);
   if (manifest.converted) throw new InputError(whyNotReplayed(run.id, manifest.converted));
@@ -130,7 +130,7 @@ export function replayable(lab: Lab, run: Run): Manifest {
     );
   }
   const { task, taskFile: file } = manifest;
-  const [problem] = taskProblems(task, path.dirname(file));
+  const [problem] = missingFiles({ task, file, network: network ?? manifest.network });
   if (problem) throw new AbsentFile(`Run ${run.id} needs the files of its task ${file}: ${problem.message}.`);
   return manifest;
 }
