@@ -1,4 +1,5 @@
 import { describeAction, summarizeAction } from '../../core/actions.ts';
+import { faultMessages } from '../../core/faults/logged.ts';
 import type { Run } from '../../core/run.ts';
 import type { StepReading } from '../../core/step-reading.ts';
 import { stepsOf, type Step } from '../../core/steps.ts';
@@ -28,12 +29,13 @@ export function stepLines(lab: Lab, run: Run, limit = Infinity): string[] {
   return section('Steps', [...table(rows), ...more]);
 }
 
-function tracksOf({ response, actions }: Step, reading: StepReading | undefined): [string, string][] {
+function tracksOf({ response, actions, events }: Step, reading: StepReading | undefined): [string, string][] {
   const calls = response?.reply?.toolCalls.map(({ name, arguments: written }) => `${name} ${written}`) ?? [];
   const reply = calls.join('; ') || response?.reply?.text;
   const intents = reading?.intents ?? [];
   const lines = (track: string, texts: string[]): [string, string][] => texts.map((text) => [track, text]);
   return [
+    ...lines('fault', faultMessages(events)),
     ...lines('model', reply ? [reply] : []),
     ...lines('error', response?.error === undefined ? [] : [response.error]),
     ...lines(

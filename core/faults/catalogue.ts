@@ -1,5 +1,4 @@
 // Every kind of fault: its settings, where it has a meaning, and its words.
-import type { Fault } from '../faults.ts';
 
 /** Where a run takes place, as far as faults can tell the difference. */
 export const PLACES = {
@@ -15,7 +14,8 @@ export type Place = keyof typeof PLACES;
 export const MALFORMATIONS = ['cut', 'empty', 'prose', 'arguments'] as const;
 export type Malformation = (typeof MALFORMATIONS)[number];
 
-export type Setting = Exclude<keyof Fault, 'kind'>;
+export type Setting =
+  'delay' | 'status' | 'factor' | 'text' | 'how' | 'step' | 'action' | 'after' | 'url' | 'for' | 'times' | 'chance';
 
 export const SETTINGS: Record<Setting, { label: string; example: string }> = {
   delay: { label: 'How long each is held back', example: '2s' },
@@ -137,7 +137,7 @@ const kinds = {
     title: 'A changed scale',
     acts: 'screen',
     main: { setting: 'factor', usual: '1.5' },
-    refused: NOT_OURS,
+    refused: { ...NOT_OURS, android: 'a pulled cable would leave its density changed' },
     sweep: [':1.25', ':2'],
     words: (factor) => `the screen scaled by ${factor}`,
   },

@@ -9,17 +9,23 @@ export function placeOf(task: Task): Place {
   return task.start.wda ? 'ios' : task.start.device ? 'android' : 'phone';
 }
 
+const NO_MODEL = 'an actions replay has no model';
+
 /** Why a run of this task cannot have the fault, if it cannot. */
-export function refusalOf(fault: Fault, task: Task, mode: Mode): string | undefined {
+export function whyRefused(fault: Fault, task: Task, mode: Mode): string | undefined {
   const place = placeOf(task);
   const { acts, refused } = FAULT_KINDS[fault.kind];
-  const name = `The fault ${formatFault(fault)}`;
-  if (acts === 'model' && mode === 'actions')
-    return `${name} needs a model, and an actions replay has none. Use --mode cassette or --mode live.`;
-  const why = refused[place] ?? (fault.url && FAULT_KINDS['slow-response'].refused[place]);
-  if (why) return `${name} cannot be had on ${PLACES[place]}: ${why}. \`faillab faults\` lists those that can.`;
+  if (acts === 'model' && mode === 'actions') return NO_MODEL;
   const movesApp = fault.kind === 'closed-window' || fault.kind === 'stolen-focus';
   if (movesApp && task.surface === 'mobile' && place === 'android' && task.start.app === undefined)
-    return `${name} touches only the task's own app on a real device. Name it in start.app.`;
-  return undefined;
+    return "there it touches only the task's own app, and start.app names none";
+  return refused[place] ?? (fault.url && FAULT_KINDS['slow-response'].refused[place]);
+}
+
+/** The same, as a whole message. */
+export function refusalOf(fault: Fault, task: Task, mode: Mode): string | undefined {
+  const why = whyRefused(fault, task, mode);
+  const name = `The fault ${formatFault(fault)}`;
+  if (why === NO_MODEL) return `${name} cannot be had: ${why}. Use --mode cassette or --mode live.`;
+  return why && `${name} cannot be had on ${PLACES[placeOf(task)]}: ${why}. \`faillab faults\` lists those that can.`;
 }

@@ -101,7 +101,7 @@ const WRITERS: Record<string, (said: Said, model: string) => Wire> = {
 };
 
 export function writeReply({ dialect, stream, model = '' }: ModelCall['request'], said: Said): string {
-  const { whole, events } = WRITERS[dialect]?.(said, model) ?? { whole: {}, events: [{}] };
+  const { whole, events }: Wire = WRITERS[dialect]?.(said, model) ?? { whole: {}, events: [{}] };
   if (!stream) return JSON.stringify(whole);
   const lines = events.map((event) =>
     typeof event === 'string'

@@ -1,9 +1,10 @@
 import { STATUS_CODES } from 'node:http';
+import type { Answer } from '../../taps/model/answer.ts';
 import type { ModelInjector } from '../injector.ts';
 
 /** It reads as a provider's own error, with nothing to tell a client whether to try again but its status. */
 export const failedModel: ModelInjector = {
-  answer(_call, value) {
+  answer(_call, value): Answer {
     if (value === 'drop') {
       const error = 'The connection was dropped';
       return { source: 'lab', status: 0, headers: {}, body: Buffer.alloc(0), cutOffBy: 'upstream', error };

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import x11 from 'x11';
 import { openDisplay } from '../../surfaces/desktop/x11/display.ts';
 import type { ScreenInjector } from '../injector.ts';
-import { inEveryTab } from '../pages.ts';
+import { inEveryTab, virtualPhone } from '../pages.ts';
 
 /** An app says nothing once it has laid itself out anew. */
 const LAYOUT_MS = 300;
@@ -42,7 +42,9 @@ export const scale: ScreenInjector = {
     scope.defer(() => set(1).then(() => sleep(LAYOUT_MS)));
     await sleep(LAYOUT_MS);
   },
-  async android({ device }, { scope, value }) {
+  async android(reach, { scope, value }) {
+    virtualPhone(reach);
+    const { device } = reach;
     const said = await device.text('wm density');
     const [physical, forced] = ['Physical', 'Override'].map(
       (kind) => new RegExp(`${kind} density: (\\d+)`).exec(said)?.[1],
