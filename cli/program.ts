@@ -7,6 +7,7 @@ import { RUN, type AddCommand } from './declare/declaration.ts';
 import { declareCause } from './declare/cause.ts';
 import { declareDiagnosis } from './declare/diagnosis.ts';
 import { declareExport } from './declare/export.ts';
+import { declareFaults } from './declare/faults.ts';
 import { declareImport } from './declare/import.ts';
 import { declareLabels } from './declare/labels.ts';
 import { declareLibrary } from './declare/library.ts';
@@ -93,6 +94,7 @@ export function createProgram(agent: string[]): Command {
 
   declareProof(command);
   declareCause(command, agent);
+  declareFaults(command, agent);
   declareDiagnosis(command);
   declareLibrary(command, agent);
   declareLabels(command);

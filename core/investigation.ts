@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { minimizeReportSchema } from './minimize/report.ts';
 import { FORMAT_VERSION, ownerSchema } from './run.ts';
+import { stressReportSchema } from './stress/report.ts';
 import { triageReportSchema } from './triage/report.ts';
 
 export const progressSchema = z.object({
@@ -31,7 +32,7 @@ const common = {
 /** The stored record of one triage, stress sweep or minimisation. */
 export const investigationSchema = z.discriminatedUnion('kind', [
   z.object({ ...common, kind: z.literal('triage'), report: triageReportSchema.optional() }),
-  z.object({ ...common, kind: z.literal('stress'), report: z.unknown().optional() }),
+  z.object({ ...common, kind: z.literal('stress'), report: stressReportSchema.optional() }),
   z.object({ ...common, kind: z.literal('minimize'), report: minimizeReportSchema.optional() }),
 ]);
 export type Investigation = z.infer<typeof investigationSchema>;

@@ -39,7 +39,7 @@ function shared({ runs }: { runs: string }, more: string[] = []): Option[] {
   return [...options, networkOption(), new Option('--trust', 'allow a recording from elsewhere to run its commands')];
 }
 
-function budget(written: string): Budget {
+export function budget(written: string): Budget {
   const parsed = parseBudget(written);
   if (!parsed) throw new InvalidArgumentError(`Give ${BUDGET_HINT}.`);
   return parsed;

@@ -1,5 +1,6 @@
 import { describeOrigin } from '../../core/converted.ts';
 import { formatDuration } from '../../core/duration.ts';
+import { describeFault, formatFault } from '../../core/faults.ts';
 import { codeName } from '../../core/labels/codebook.ts';
 import { describeMinimized } from '../../core/minimize/report.ts';
 import type { CheckResult } from '../../core/oracle.ts';
@@ -44,6 +45,7 @@ export function runLines(run: LabelledRun): string[] {
     ...(claim ? [['Claim', `${claim.kind}${claim.text && `: ${plain(claim.text, 200)}`}`]] : []),
     ...(run.source ? [['Replay', `${run.mode}, of ${run.source}`]] : []),
     ...worldFacts(run),
+    ...(run.faults ?? []).map((fault) => ['Fault', plain(`${formatFault(fault)}: ${describeFault(fault)}`)]),
     ...(run.video ? [['Video', run.video]] : []),
   ];
   return [
