@@ -8,6 +8,8 @@ interface Question {
   /** The button that says yes, such as `Delete`. */
   action: string;
   danger?: boolean;
+  /** There is much to read, so the dialog is wide, and a stray Enter says no. */
+  weighty?: boolean;
 }
 
 const asking = new Store<{ open?: Question & { answer: (yes: boolean) => void } }>({});
@@ -27,10 +29,10 @@ export function confirm(question: Question): Promise<boolean> {
 export function Confirmations(): ReactNode {
   const open = useField(asking, 'open');
   if (!open) return null;
-  const { title, body, action, danger, answer } = open;
+  const { title, body, action, danger, weighty, answer } = open;
   const buttons = (
     <>
-      <button type="button" className="control" onClick={() => answer(false)}>
+      <button type="button" className="control" onClick={() => answer(false)} data-autofocus={weighty}>
         Cancel
       </button>
       <button type="submit" className={danger ? 'control danger' : 'control primary'} data-autofocus>
@@ -39,7 +41,7 @@ export function Confirmations(): ReactNode {
     </>
   );
   return (
-    <Dialog title={title} buttons={buttons} onClose={() => answer(false)} onSubmit={() => answer(true)}>
+    <Dialog title={title} buttons={buttons} onClose={() => answer(false)} onSubmit={() => answer(true)} wide={weighty}>
       <div>{body}</div>
     </Dialog>
   );

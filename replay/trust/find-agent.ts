@@ -13,7 +13,8 @@ export interface FoundAgent extends Pick<AgentCommand, 'command' | 'cwd'> {
 
 const OWN_AGENT = /(^|\/)dist\/engine\/reference-agent\.js$/;
 const SCRIPT = /^[^\s=]+\.(py|[cm]?[jt]s|sh|rb|ps1|jar)$/i;
-const ABSOLUTE = /^(~\/|\/|[a-z]:\/)/i;
+const ABSOLUTE = /^(\{env:HOME\}\/|\/|[a-z]:\/)/i;
+const HOME = /^\{env:HOME\}(?=[/\\]|$)/;
 
 /**
  * Finds an agent that was recorded on another machine: in `here`, which is taken to be a checkout of it, or failing
@@ -49,7 +50,7 @@ function placedIn(cwd: string, recorded: AgentCommand): { agent: FoundAgent; ins
     const relative = relativeTo(recorded.cwd, name);
     const isProgram = index === 0;
     const isScript = flag === '' && (SCRIPT.test(name) || (ABSOLUTE.test(name) && SCRIPT.test(path.basename(name))));
-    if (!isProgram && !isScript) return flag + (relative === undefined ? unlessHome(given) : path.join(cwd, relative));
+    if (!isProgram && !isScript) return flag + (relative === undefined ? local(given) : path.join(cwd, relative));
     if (isProgram && !name.includes('/')) return installed(name) ?? (missing.push(name), word);
 
     const found = !ABSOLUTE.test(name)
@@ -94,13 +95,9 @@ function slashed(name: string): string {
   return name.replaceAll('\\', '/');
 }
 
-/** An export writes the home folder as `~`. */
+/** An export has a placeholder for the home folder. */
 function local(name: string): string {
-  return /^~([/\\]|$)/.test(name) ? path.join(os.homedir(), slashed(name).slice(1)) : name;
-}
-
-function unlessHome(word: string): string {
-  return word === '~' ? word : local(word);
+  return HOME.test(name) ? path.join(os.homedir(), slashed(name).replace(HOME, '')) : name;
 }
 
 function exists(file: string): boolean {

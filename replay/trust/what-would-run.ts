@@ -59,10 +59,11 @@ export function whatWouldRun(
       `An actions replay sends ${counted(inputs.length, 'recorded input')}${task.surface === 'web' ? '' : ', which can open and drive any app there'}.`,
     usesHostDisplay(task) && 'It takes over your own screen, pointer and keyboard.',
     'Commands from the file get only PATH, HOME and the like, and none of your keys. They are in no sandbox.',
+    agent && 'For a live replay, which needs a key, give your own command for the agent.',
   ];
   return {
     parts: [...parts].map(([title, texts]) => ({ title, lines: [...texts] })),
-    cautions: cautions.filter((caution) => caution !== false),
+    cautions: cautions.filter((caution) => typeof caution === 'string'),
   };
 }
 

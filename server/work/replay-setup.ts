@@ -4,7 +4,9 @@ import { DEFAULT_RUNS, usesHostDisplay } from '../../core/task.ts';
 import { HOST_WARNING } from '../../recorder/surfaces/desktop/host/warning.ts';
 import type { Catalog } from '../../replay/catalog.ts';
 import { planReplay, replayable, usualMode, usualTimeout, type Plan } from '../../replay/plan.ts';
-import type { ReplayPreview, ReplaySetup } from './api.ts';
+import { recordedUpstream, trustRequest } from '../../replay/trust/trust.ts';
+import type { HostConsent, ReplayPreview, ReplaySetup } from './api.ts';
+import { borrowedAgent } from './borrowed-agent.ts';
 import { bundledFor, SCRIPTED_TRAFFIC, withScriptedModel } from './bundled-tasks.ts';
 import { Fields } from './fields.ts';
 import type { Prepared } from './jobs.ts';
@@ -17,25 +19,28 @@ const NO_TRAFFIC = {
 /** What a filled-in form would do, and the way to make its plan. Nothing starts until `prepare` is called. */
 export function readReplaySetup(
   catalog: Catalog,
-  setup: ReplaySetup,
+  setup: ReplaySetup & HostConsent,
 ): { preview: ReplayPreview; prepare(): Promise<Prepared> } {
   const { lab } = catalog;
   const run = catalog.findRun(setup.run);
   const mode = setup.mode ?? usualMode(run);
-  const fields = new Fields(setup);
+  const fields = new Fields<ReplaySetup>(setup);
   const manifest = fields.read('run', () => replayable(lab, run));
   const onHost = manifest !== undefined && usesHostDisplay(manifest.task);
   const runs = fields.wholeNumber('count', 1, 10_000);
   const timeoutMs = fields.timeoutMs();
   // The scripted model that such a run had has gone with its port, so a live replay gets another.
   const bundled = manifest && bundledFor(manifest);
+  const borrowed = manifest && mode !== 'actions' ? borrowedAgent(manifest, setup, fields) : undefined;
   const usual = {
-    command: run.agent?.command,
-    cwd: run.agent?.cwd ?? process.cwd(),
-    upstream: bundled ? undefined : manifest?.upstream,
+    command: borrowed?.command ?? run.agent?.command,
+    cwd: borrowed?.cwd ?? run.agent?.cwd ?? process.cwd(),
+    upstream: manifest && !bundled ? recordedUpstream(manifest) : undefined,
   };
   const scripted = mode === 'live' && !setup.upstream.trim() ? bundled : undefined;
   const agent = mode === 'actions' ? undefined : fields.agent(usual, mode === 'live' && !scripted);
+  // A command that came in a file must not pass for the user's own, which gets their keys.
+  const choice = { command: borrowed?.used ? [] : (agent?.words ?? []), cwd: agent?.cwd ?? process.cwd() };
 
   return {
     preview: {
@@ -43,6 +48,7 @@ export function readReplaySetup(
       problems: fields.problems,
       traffic: mode !== 'live' ? [NO_TRAFFIC[mode]] : scripted ? [SCRIPTED_TRAFFIC] : (agent?.traffic ?? []),
       hostWarning: onHost ? HOST_WARNING : undefined,
+      trust: manifest && trustRequest(lab, manifest, choice),
       usual: {
         count: String(onHost ? 1 : DEFAULT_RUNS),
         timeout: formatDuration(usualTimeout(run, mode)),
@@ -54,7 +60,7 @@ export function readReplaySetup(
     async prepare() {
       if (Object.keys(fields.problems).length > 0) fields.refuse();
       const plan = (upstream: string | undefined): Promise<Plan> =>
-        planReplay(lab, run, agent?.words ?? [], { mode, timeoutMs, upstream, cwd: agent?.cwd });
+        planReplay(lab, run, choice.command, { mode, timeoutMs, upstream, cwd: choice.cwd, trust: setup.trusted });
       return { ...(scripted ? await withScriptedModel(scripted, plan) : { plan: await plan(agent?.upstream) }), runs };
     },
   };
