@@ -12,7 +12,7 @@ import { formatSize } from '../../../core/file-size.ts';
 import { isFields, parseJson } from '../../../core/json.ts';
 import { FORMAT_VERSION } from '../../../core/run.ts';
 import { visible } from '../../../core/visible.ts';
-import type { ZipReader } from '../zip-reader.ts';
+import type { BundleReader } from './folder-reader.ts';
 
 /** Of one text, such as a manifest, a run's events or a prompt. */
 export const MAX_TEXT_BYTES = 400e6;
@@ -32,12 +32,12 @@ export class CheckedBundle {
   readonly checksums: Map<string, string>;
   /** What the zip has beside them. */
   readonly strays: string[];
-  private readonly zip: ZipReader;
+  private readonly zip: BundleReader;
   /** A Mac may have spelt a name's accents anew. */
   private readonly spelling: Map<string, string>;
   private readonly sizes: Map<string, number>;
 
-  private constructor(zip: ZipReader, index: BundleIndex, checksums: Map<string, string>) {
+  private constructor(zip: BundleReader, index: BundleIndex, checksums: Map<string, string>) {
     this.zip = zip;
     this.index = index;
     this.checksums = checksums;
@@ -47,7 +47,8 @@ export class CheckedBundle {
     this.strays = zip.entries.map(({ name }) => name).filter((name) => !listed.has(name));
   }
 
-  static async open(zip: ZipReader): Promise<CheckedBundle> {
+  static async open(reader: BundleReader): Promise<CheckedBundle> {
+    const zip = atItsRoot(reader);
     if (!zip.has(BUNDLE_FILES.index)) {
       const fix = zip.has(BUNDLE_FILES.checksums) ? 'Ask for a whole copy' : 'Unpack it, and import what it holds';
       throw new InputError(`This zip is no bundle, since it has no ${BUNDLE_FILES.index}, and no trace. ${fix}.`);
@@ -60,6 +61,7 @@ export class CheckedBundle {
     const written = parseJson(await text(BUNDLE_FILES.index));
     if (!isFields(written) || written.kind !== BUNDLE_KIND) refuseBundle(`${BUNDLE_FILES.index} is not Failure Lab's`);
     refuseNewer('This bundle', written, BUNDLE_VERSION);
+    if (!zip.has(BUNDLE_FILES.checksums)) refuseBundle(`it lacks ${BUNDLE_FILES.checksums}`);
     const checksums = checksumsIn(await text(BUNDLE_FILES.checksums));
     const bundle = new CheckedBundle(zip, parsed(BUNDLE_FILES.index, written, bundleIndexSchema), checksums);
     await bundle.read(BUNDLE_FILES.index);
@@ -95,6 +97,25 @@ export class CheckedBundle {
   private inZip(name: string): string {
     return this.zip.has(name) ? name : (this.spelling.get(name.normalize()) ?? name);
   }
+}
+
+/** A person may have zipped a bundle's folder together with other files. */
+function atItsRoot(zip: BundleReader): BundleReader {
+  if (zip.has(BUNDLE_FILES.index)) return zip;
+  const [root, ...others] = zip.entries
+    .filter(({ name }) => name.endsWith(`/${BUNDLE_FILES.index}`))
+    .map(({ name }) => name.slice(0, -BUNDLE_FILES.index.length))
+    .filter((folder) => zip.has(folder + BUNDLE_FILES.checksums));
+  if (root === undefined) return zip;
+  if (others.length > 0)
+    throw new InputError(`This zip holds ${others.length + 1} bundles. Unpack it, and import its folder.`);
+  return {
+    entries: zip.entries.flatMap(({ name, size }) =>
+      name.startsWith(root) ? { name: name.slice(root.length), size } : [],
+    ),
+    has: (name) => zip.has(root + name),
+    read: (name) => zip.read(root + name),
+  };
 }
 
 export function checkTextSize(name: string, bytes: number): void {

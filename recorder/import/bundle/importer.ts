@@ -1,4 +1,6 @@
+import fs from 'node:fs';
 import path from 'node:path';
+import { BUNDLE_FILES } from '../../../core/bundle.ts';
 import { counted } from '../../../core/counted.ts';
 import { codeOf, LabFault } from '../../../core/errors.ts';
 import type { Origin } from '../../../core/origin.ts';
@@ -10,22 +12,22 @@ import { arrivalFolder, arrivalsIn, makeReady, settleArrival } from '../../store
 import { Lab } from '../../store/lab.ts';
 import { describeWriteError } from '../../store/run-writer.ts';
 import type { Arrival, ImportContext, Importer } from '../importer.ts';
-import { isZip } from '../source.ts';
+import { isZip, type Source } from '../source.ts';
 import { ZipReader } from '../zip-reader.ts';
 import { adopt } from './adopt.ts';
 import { CheckedBundle, sha256 } from './checked-bundle.ts';
+import { readFolder, type BundleReader } from './folder-reader.ts';
 import { unpack } from './unpack.ts';
 
 /** It takes any zip, so it is asked last. Nothing touches the lab until every file has been checked. */
 export const bundle: Importer = {
   what: 'a Failure Lab bundle',
-  recognises: isZip,
+  recognises: (source) => isZip(source) || isUnpacked(source),
   async bring(source, context) {
     const scope = new Scope();
     try {
-      const zip = await ZipReader.open(source.path);
-      scope.defer(() => zip.close());
-      return await bringIn(await CheckedBundle.open(zip), path.basename(source.path), context, scope);
+      const checked = await CheckedBundle.open(await readerOf(source, scope));
+      return await bringIn(checked, path.basename(source.path), context, scope);
     } catch (error) {
       const isSystems = error instanceof Error && 'syscall' in error && codeOf(error) !== undefined;
       throw isSystems ? new LabFault(describeWriteError(error, context.lab.folder)) : error;
@@ -34,6 +36,18 @@ export const bundle: Importer = {
     }
   },
 };
+
+function isUnpacked({ path: folder, isFolder }: Source): boolean {
+  const has = (name: string): boolean => fs.existsSync(path.join(folder, name));
+  return isFolder && has(BUNDLE_FILES.index) && (has(BUNDLE_FILES.checksums) || has('runs'));
+}
+
+async function readerOf(source: Source, scope: Scope): Promise<BundleReader> {
+  if (source.isFolder) return readFolder(source.path);
+  const zip = await ZipReader.open(source.path);
+  scope.defer(() => zip.close());
+  return zip;
+}
 
 async function bringIn(checked: CheckedBundle, file: string, context: ImportContext, scope: Scope): Promise<Arrival> {
   const { lab, signal } = context;
