@@ -21,6 +21,8 @@ export interface Choice {
   recordings: string[];
   /** The file that holds each one's video. */
   videos: Map<string, string>;
+  /** The file that holds each one's events, where that is not its own. */
+  events?: Map<string, string>;
   dropped: string[];
 }
 
@@ -29,7 +31,8 @@ const NO_OWNER = { host: '', pid: 0 };
 const NO_RECORDING = 'Missing the recording: it was left out of the bundle, which has only this result.';
 const BLOB_ID = /\b[0-9a-f]{64}\b/g;
 
-export function bundleFiles(staged: StagedExport, name: string, { recordings, videos, dropped }: Choice): BundleFiles {
+export function bundleFiles(staged: StagedExport, name: string, choice: Choice): BundleFiles {
+  const { recordings, videos, dropped } = choice;
   const { lab } = staged;
   const files: BundleFiles = new Map();
   const addText = (file: string, text: string): void => void files.set(file, () => Buffer.from(text));
@@ -43,7 +46,7 @@ export function bundleFiles(staged: StagedExport, name: string, { recordings, vi
     const whole = recordings.includes(id);
     addJson(`runs/${id}/${MANIFEST_FILE}`, portable(manifest, whole));
     if (!whole) continue;
-    const events = path.join(lab.runFolder(id), EVENTS_FILE);
+    const events = choice.events?.get(id) ?? path.join(lab.runFolder(id), EVENTS_FILE);
     addFile(`runs/${id}/${EVENTS_FILE}`, events);
     findBlobs(lab, fs.readFileSync(events, 'utf8'), blobs);
     const video = videos.get(id);
