@@ -73,5 +73,7 @@ export const labExtraSchema = z.object({
   exit: resultSchema.shape.exit,
   claim: z.object({ kind: z.string(), text: z.string() }).nullable(),
   problem: z.string().nullable(),
+  findings: z.array(z.object({ pattern: z.string(), step: z.number(), message: z.string() })).optional(),
+  started_at: z.string().optional(),
 });
 export type LabExtra = z.infer<typeof labExtraSchema>;

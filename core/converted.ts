@@ -26,6 +26,11 @@ export function describeOrigin({ converted, origin }: { converted?: Converted; o
   return `${converted ? `${converted.from}, by way of ` : ''}a bundle, ${origin.file}`;
 }
 
+/** What a run's warnings say is missing, less their reasons. */
+export function missingIn(warnings: string[]): string[] {
+  return warnings.flatMap((warning) => /^Missing (.+?): /.exec(warning)?.[1] ?? []);
+}
+
 export function whyNotReplayed(id: string, { from }: Converted): string {
   return `Run ${id} cannot be replayed: it came from ${from}, which holds no start state, command or cassette. Write a task for it, and record the agent with \`faillab record\`.`;
 }

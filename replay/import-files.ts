@@ -1,9 +1,10 @@
 import path from 'node:path';
-import { InputError, LabFault } from '../core/errors.ts';
+import { setImmediate } from 'node:timers/promises';
+import { LabFault } from '../core/errors.ts';
 import type { ImportedFile, ImportReport } from '../core/importing.ts';
 import { findRecordings, problemOf, type Found } from '../recorder/import/find.ts';
-import type { Arrival } from '../recorder/import/importer.ts';
 import { openSource } from '../recorder/import/source.ts';
+import { Scope } from '../recorder/process/scope.ts';
 import type { Lab } from '../recorder/store/lab.ts';
 import { conclude } from './conclude.ts';
 
@@ -19,24 +20,23 @@ export interface ImportOptions {
 export async function importFiles(lab: Lab, paths: string[], options: ImportOptions = {}): Promise<ImportReport> {
   const { signal = new AbortController().signal, cwd = process.cwd() } = options;
   const given = paths.map((name) => ({ name, path: path.resolve(cwd, name) }));
-  const { found, passedOver } = await findRecordings(given, lab.folder, signal);
-  const report: ImportReport = { total: found.length, files: [], passedOver };
-  options.onProgress?.(report);
-  for (const each of found) {
-    const file = signal.aborted ? undefined : await importFound(lab, each, signal);
-    if (!file) break;
-    report.files.push(file);
+  const scope = new Scope();
+  try {
+    const { found, passedOver } = await findRecordings(given, lab.folder, scope, signal);
+    const report: ImportReport = { total: found.length, files: [], passedOver };
     options.onProgress?.(report);
+    for (const each of found) {
+      // Those that the lab has already wait for nothing, and would keep a signal or a page from being heard.
+      await setImmediate();
+      const file = signal.aborted ? undefined : await importFound(lab, each, signal);
+      if (!file) break;
+      report.files.push(file);
+      options.onProgress?.(report);
+    }
+    return report;
+  } finally {
+    await scope.close();
   }
-  return report;
-}
-
-/** Imports one recording, or throws the reason why not. */
-export async function importFile(lab: Lab, file: string, signal?: AbortSignal): Promise<Arrival> {
-  const [imported] = (await importFiles(lab, [file], { signal })).files;
-  signal?.throwIfAborted();
-  if (!imported || imported.problem !== undefined) throw new InputError(imported?.problem);
-  return imported;
 }
 
 /** Undefined where it was stopped. */

@@ -25,6 +25,8 @@ export function routeOfFile(file: string | undefined): string | undefined {
   if (file === undefined) return undefined;
   if (!fs.existsSync(file)) throw new InputError(`${file} does not exist.`);
   if (fs.statSync(file).isDirectory())
-    throw new InputError(`${file} is a folder. To open it as a lab, give it with --dir.`);
+    throw new InputError(
+      `${file} is a folder. To open it as a lab, give it with --dir. To import what is in it, use \`faillab import\`.`,
+    );
   return `open?${new URLSearchParams({ file: path.resolve(file) }).toString()}`;
 }

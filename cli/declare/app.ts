@@ -3,7 +3,7 @@ import type { AppOptions } from '../commands/app.ts';
 import { portOption } from '../options.ts';
 import type { AddCommand } from './declaration.ts';
 
-const FILE = 'a task or a file of labels, to open in it';
+const FILE = "a bundle, another tool's recording, a task or a file of labels, to open in it";
 
 export function declareApp(command: AddCommand): void {
   const opening = (prefer: 'electron' | 'browser') => async (file: string | undefined, options: AppOptions) => {

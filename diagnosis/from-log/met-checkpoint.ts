@@ -1,3 +1,5 @@
+import { ofType } from '../../core/events.ts';
+import { countUpTo } from '../../core/steps.ts';
 import type { AlignedStep, Alignment, Attempt } from '../align/align.ts';
 import { checkpointOf, type Checkpoint } from '../align/checkpoints.ts';
 import { wantsInput } from '../align/questions.ts';
@@ -10,8 +12,10 @@ export const metCheckpoint: Detector = {
   pattern: 'escalation-boundary-failure',
   detect(run) {
     const stretches: Sighting[][] = [];
+    const moves = ofType(run.events, 'navigation');
     for (const step of run.steps) {
-      const sighting = sightingIn(step);
+      const moved = moves[countUpTo(moves, step.start, ({ t }) => t) - 1];
+      const sighting = sightingIn(step, step.before?.location ?? moved?.location);
       const last = stretches.at(-1)?.at(-1);
       if (sighting && last?.kind === sighting.kind && last.step.number === step.number - 1)
         stretches.at(-1)?.push(sighting);
@@ -39,11 +43,10 @@ const CAPTCHA = /captcha/i;
 const MOST_LINES = 400;
 const PATIENCE = 3;
 
-function sightingIn(step: AlignedStep): Sighting | undefined {
+function sightingIn(step: AlignedStep, location: string | undefined): Sighting | undefined {
   // What precedes the page in browser-use's message is the agent's own history.
   const lines = (step.seen.text.split('<browser_state>').at(-1) ?? '').split('\n', MOST_LINES);
-  const places = [step.before?.location ?? '', ...lines.filter((line) => ADDRESS_LINE.test(line)).slice(0, 1)];
-  const address = CHALLENGE_ADDRESS.exec(places.join('\n'))?.[0];
+  const address = CHALLENGE_ADDRESS.exec(location ?? lines.find((line) => ADDRESS_LINE.test(line)) ?? '')?.[0];
   const { text = '', reasoning = '' } = step.response?.reply ?? {};
   const words = `${reasoning}\n${text}`.slice(0, 20_000);
   const said = words

@@ -70,7 +70,7 @@ class Writer {
     const { steps, agent, continued_trajectory_ref: sequel } = trajectory;
     const ours = labExtraSchema.safeParse(trajectory.extra?.failure_lab).data;
     const stamps = steps.map(({ timestamp }) => timeOf(timestamp));
-    const startedAt = stamps.find((stamp) => stamp !== undefined);
+    const startedAt = timeOf(ours?.started_at) ?? stamps.find((stamp) => stamp !== undefined);
     let t = -1;
     steps.forEach((step, at) => {
       const stamp = stamps[at];
@@ -85,7 +85,7 @@ class Writer {
     if (reward !== undefined && !ours?.checks.length) draft.score(draft.end, "Harbor's verifier", reward);
     else if (!ours?.checks.length) draft.missing('oracle', 'the trajectory holds no verdict');
     draft.missing('whole prompts', 'each step shows what the trajectory adds since the step before');
-    if (sequel) draft.missing('later steps', `they are in ${sequel}, which is imported as a run of its own`);
+    if (sequel) draft.missing('later steps', `they are in ${sequel}, which imports as a run of its own`);
     const delegated = steps
       .flatMap((step) => step.observation?.results ?? [])
       .flatMap((each) => each.subagent_trajectory_ref ?? []);
@@ -142,8 +142,12 @@ class Writer {
     }
   }
 
-  private endAsRecorded({ exit, checks, claim, problem }: LabExtra, t: number): void {
+  private endAsRecorded({ exit, checks, claim, problem, findings: [finding] = [] }: LabExtra, t: number): void {
     const { draft } = this;
+    if (finding) {
+      const found = `the lab that wrote this found ${finding.pattern} at step ${finding.step}: ${finding.message}`;
+      draft.missing('evidence of a finding', found);
+    }
     if (claim?.kind === 'success' || claim?.kind === 'failure')
       draft.emit(t, { type: 'agent.claim', success: claim.kind === 'success', text: claim.text });
     if (exit) draft.emit(t, { type: 'agent.exit', ...exit });

@@ -1,4 +1,3 @@
-import os from 'node:os';
 import path from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../core/errors.ts';
@@ -45,7 +44,6 @@ const itemSchema = z.object({
       step_start_time: z.number(),
       step_end_time: z.number(),
       step_number: z.number().nullish(),
-      input_tokens: z.number().nullish(),
     })
     .nullish(),
   state_message: words,
@@ -54,7 +52,7 @@ type Item = z.infer<typeof itemSchema>;
 
 const UNTIMED_STEP_MS = 1000;
 const OUT_OF_STEPS = /^Failed to complete task in maximum steps/;
-/** Where browser-use leaves its screenshots, under the folder for temporary files. */
+/** Where browser-use leaves its screenshots. The whole of that folder may have been copied. */
 const OWN_PLACE = /(?:^|\/)(browser_use_agent_[\w-]+\/screenshots\/step_\d+\.png)$/;
 
 export const browserUse: Importer = {
@@ -77,12 +75,16 @@ function writeHistory(history: Item[], file: string, draft: Draft): Setting {
   const lost: string[] = [];
   const outOfSteps = OUT_OF_STEPS.test(history.at(-1)?.result[0]?.error ?? '');
   let end = -1;
+  let location: string | undefined;
   for (const item of outOfSteps ? history.slice(0, -1) : history) {
     const from = Math.max(end + 1, clock(item.metadata?.step_start_time) || 0);
     end = item.metadata ? Math.max(from, clock(item.metadata.step_end_time) - 1) : from + UNTIMED_STEP_MS - 1;
-    const { screenshot, screenshot_path: named } = item.state;
+    const { url, screenshot, screenshot_path: named } = item.state;
+    // Just before the step, since it is where the step before led.
+    if (url && url !== location)
+      draft.emit(Math.max(0, from - 0.5), { type: 'navigation', phase: 'commit', location: (location = url) });
     const picture = screenshot ? inlinePicture(screenshot) : named ? findScreenshot(named, file) : undefined;
-    if (named && !picture) lost.push(path.win32.basename(named));
+    if (named && !picture) lost.push(named);
     writeStep(item, picture ? [draft.screenshot(from, picture)] : [], from, end, draft);
   }
   const last = history.at(-1)?.result.at(-1);
@@ -94,10 +96,7 @@ function writeHistory(history: Item[], file: string, draft: Draft): Setting {
     'whole prompts',
     `a history keeps only each step's ${messages.length > 0 ? 'state' : 'address and title'}`,
   );
-  draft.missingPictures(
-    lost,
-    "in a folder named screenshots beside the history, nor in browser-use's temporary folder",
-  );
+  draft.missingPictures(lost, 'beside the history. Copy its screenshots folder there before you import it');
   return {
     task: nameOf(file),
     surface: 'web',
@@ -124,8 +123,7 @@ function writeStep(item: Item, picture: ContentPart[], from: number, to: number,
   const thoughts = output.current_state ?? output;
   const said = { Evaluation: thoughts.evaluation_previous_goal, Memory: thoughts.memory, Goal: thoughts.next_goal };
   const text = Object.entries(said).flatMap(([name, words]) => (words ? `${name}: ${words}` : []));
-  const usage = metadata?.input_tokens ? { input: metadata.input_tokens, output: 0 } : undefined;
-  const reply = { text: text.join('\n'), reasoning: thoughts.thinking ?? undefined, toolCalls: calls, usage };
+  const reply = { text: text.join('\n'), reasoning: thoughts.thinking ?? undefined, toolCalls: calls };
   // Step 0 is what the script did before the model was first asked.
   if (metadata?.step_number !== 0) draft.modelCall({ ...asked, reply });
 
@@ -169,13 +167,13 @@ function describeElement(written: unknown): string | undefined {
   return `<${tag}${attributes.join('')}>${element.ax_name ? ` '${element.ax_name}'` : ''}${xpath ? ` at ${xpath}` : ''}`;
 }
 
-/** Where browser-use put it, or beside the history. No other part of the path that it names is followed. */
+/** The path that a history names is on the machine that made it. Only its end is looked for, and only beside the history. */
 function findScreenshot(named: string, history: string): Picture | undefined {
   const own = OWN_PLACE.exec(named.replaceAll('\\', '/'))?.[1];
   const name = path.win32.basename(named);
   const folder = path.dirname(history);
   return (
-    (own === undefined ? undefined : (pictureWithin(folder, own) ?? pictureWithin(os.tmpdir(), own))) ??
+    (own === undefined ? undefined : pictureWithin(folder, own)) ??
     (/^step_\d+\.\w+$/.test(name) ? pictureWithin(folder, `screenshots/${name}`, name) : undefined)
   );
 }

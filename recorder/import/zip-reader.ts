@@ -37,11 +37,15 @@ export function pathProblem(name: string): string | undefined {
 /** A zip from elsewhere. Opening it checks every name and size, and unpacks nothing. Each refusal is an `InputError`. */
 export class ZipReader {
   readonly entries: ZipEntry[];
+  /** The folders that wrap the whole zip, with a `/` after each. */
+  readonly wrapper: string;
   private readonly zip: yauzl.ZipFile;
   private readonly descriptor: number;
   private readonly byName: Map<string, yauzl.Entry>;
 
-  private constructor(zip: yauzl.ZipFile, descriptor: number, byName: Map<string, yauzl.Entry>) {
+  private constructor(zip: yauzl.ZipFile, descriptor: number, all: Map<string, yauzl.Entry>) {
+    this.wrapper = wrapperOf([...all.keys()]);
+    const byName = new Map([...all].map(([name, entry]) => [name.slice(this.wrapper.length), entry]));
     this.zip = zip;
     this.descriptor = descriptor;
     this.byName = byName;
@@ -54,7 +58,7 @@ export class ZipReader {
     let zip: yauzl.ZipFile | undefined;
     try {
       zip = await yauzl.fromFdPromise(descriptor, { decodeStrings: false });
-      return new ZipReader(zip, descriptor, unwrapped(await checkedEntries(zip)));
+      return new ZipReader(zip, descriptor, await checkedEntries(zip));
     } catch (error) {
       if (zip) zip.close();
       else fs.closeSync(descriptor);
@@ -142,9 +146,8 @@ function nameOf({ generalPurposeBitFlag, fileNameRaw, extraFields }: yauzl.Entry
 }
 
 /** Zipping a folder, and not what is in it, puts its name before every other. */
-function unwrapped(entries: Map<string, yauzl.Entry>): Map<string, yauzl.Entry> {
-  const names = [...entries.keys()];
+function wrapperOf(names: string[]): string {
   let wrapper = names[0]?.replace(/[^/]+$/, '') ?? '';
   for (const name of names) while (!name.startsWith(wrapper)) wrapper = wrapper.replace(/[^/]+\/$/, '');
-  return new Map([...entries].map(([name, entry]) => [name.slice(wrapper.length), entry]));
+  return wrapper;
 }

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { ImportButton } from '../importing/import-button.tsx';
 import { Blank } from '../parts/notice.tsx';
 import { DemoButton } from '../record/demo-button.tsx';
 
@@ -15,6 +16,7 @@ export function FirstSteps(): ReactNode {
           <a className="control" href="#/record">
             Record your own agent
           </a>
+          <ImportButton />
         </span>
       </div>
       <dl className="first-steps">

@@ -5,6 +5,7 @@ import { useField } from '../data/store.ts';
 import { useLoad } from '../data/use-load.ts';
 import { useTopic } from '../data/use-topic.ts';
 import { useWorkspace } from '../data/workspace.ts';
+import { ImportButton } from '../importing/import-button.tsx';
 import { MOD, useShortcuts } from '../parts/keys.ts';
 import { Blank, Notice } from '../parts/notice.tsx';
 import { Page } from '../parts/page.tsx';
@@ -132,6 +133,7 @@ function Lists({ library }: { library: Library }): ReactNode {
             Delete
           </button>
         )}
+        {list !== 'trash' && !empty && <ImportButton />}
       </div>
       {list !== 'trash' && !empty && (
         <div className="filter-bar line" role="search">

@@ -28,8 +28,10 @@ export function Findings({ chosen, onShow, ...props }: Props): ReactNode {
       <h2 className="side-heading line">Findings</h2>
       {unexplained && (
         <p className="nothing">
-          <strong>Unexplained.</strong> No detector found a slip that the tools left unhandled. The model may have
-          chosen badly, or the cause is one that no detector sees.
+          <strong>Unexplained.</strong>
+          {run.converted
+            ? ' This log shows no slip that the tools left unhandled. Most detectors need a screen track, and it has none.'
+            : ' No detector found a slip that the tools left unhandled. The model may have chosen badly, or the cause is one that no detector sees.'}
         </p>
       )}
       <ul>

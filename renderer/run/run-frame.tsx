@@ -69,8 +69,8 @@ function Setting({ run }: { run: Run }): ReactNode {
   const facts = [
     driverOf(run),
     run.surface,
-    `seed ${run.seed}`,
-    formatDuration(run.durationMs),
+    run.converted ? 'imported' : `seed ${run.seed}`,
+    ...(run.converted && run.durationMs === 0 ? [] : [formatDuration(run.durationMs)]),
     formatDate(run.createdAt),
   ];
   return facts.map((fact) => <span key={fact}>{fact}</span>);

@@ -1,6 +1,7 @@
 import { Check, Minus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { isByHand } from '../../core/agent-name.ts';
+import { missingIn } from '../../core/converted.ts';
 import { formatDuration } from '../../core/duration.ts';
 import type { StopReason } from '../../core/events.ts';
 import type { Claim, Run } from '../../core/run.ts';
@@ -14,8 +15,11 @@ export const CLAIMS: Record<Claim['kind'], string> = {
   'handed-off': 'Turned to a person',
 };
 
-export function describeExit({ exit, timeoutMs }: Run): string {
+export function describeExit({ exit, timeoutMs, converted }: Run): string {
   if (!exit) return 'No exit was recorded';
+  // Another tool's log holds neither an exit code nor the time that was allowed.
+  if (converted && exit.stoppedBy === 'timeout') return 'Stopped at its timeout';
+  if (converted && !exit.stoppedBy) return exit.code === 0 ? 'Ended' : 'Ended in an error';
   const stops: Record<StopReason, string> = {
     timeout: `Stopped at the timeout of ${formatDuration(timeoutMs)}`,
     'step-limit': 'Stopped at the step limit',
@@ -57,7 +61,16 @@ export function Verdict({ run, onOpen }: { run: Run; onOpen: (panel: string) => 
           )}
           {failing[0] && <span className="muted">Expected: {failing[0].check}</span>}
         </button>
-        {warnings.length > 0 && (
+        {run.converted && (
+          <button onClick={() => onOpen('run')}>
+            <span className="muted">From</span>
+            <span>{run.converted.from.replace(/^a/, 'A')}</span>
+            <span className="toned whole" data-tone="warn">
+              Missing: {missingIn(warnings).join(', ')}
+            </span>
+          </button>
+        )}
+        {warnings.length > 0 && !run.converted && (
           <button onClick={() => onOpen('run')}>
             <span className="muted">Lab</span>
             <span className="toned" data-tone="warn">

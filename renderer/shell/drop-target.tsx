@@ -1,17 +1,20 @@
 import { FileUp } from 'lucide-react';
 import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
+import { givenByDrop, type Given } from '../importing/given.ts';
 import './drop-target.css';
 
-/** The whole window takes files. */
-export function DropTarget({ kinds, onDrop }: { kinds: string; onDrop: (files: File[]) => void }): ReactNode {
+/** The whole window takes files and folders. */
+export function DropTarget({ kinds, onDrop }: { kinds: string; onDrop: (given: Given[]) => void }): ReactNode {
   const [over, setOver] = useState(false);
   const dropped = useEffectEvent(onDrop);
   useEffect(() => {
     const stop = new AbortController();
-    const on = (type: 'dragover' | 'dragleave' | 'drop', act: (event: DragEvent) => void): void =>
+    const on = (type: 'dragenter' | 'dragover' | 'dragleave' | 'drop', act: (event: DragEvent) => void): void =>
       addEventListener(type, (event) => event.dataTransfer?.types.includes('Files') && act(event), {
         signal: stop.signal,
       });
+    // Or a drop that comes just as the pointer meets another element is refused.
+    on('dragenter', (event) => event.preventDefault());
     on('dragover', (event) => {
       event.preventDefault();
       setOver(true);
@@ -21,7 +24,7 @@ export function DropTarget({ kinds, onDrop }: { kinds: string; onDrop: (files: F
       // Or a browser would leave the app to show the file.
       event.preventDefault();
       setOver(false);
-      dropped([...(event.dataTransfer?.files ?? [])]);
+      if (event.dataTransfer) dropped(givenByDrop(event.dataTransfer));
     });
     return () => stop.abort();
   }, []);

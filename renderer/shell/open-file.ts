@@ -1,11 +1,14 @@
 import { fromBase64 } from '../data/base64.ts';
 import { bridge } from '../data/window.ts';
 import type { Workspace } from '../data/workspace.ts';
-import type { OpenedFile, Section } from '../parts/section.ts';
+import { chooseFiles, givenPath, type Given } from '../importing/given.ts';
+import { recordingsAmong, runImport } from '../importing/run-import.ts';
+import type { Section } from '../parts/section.ts';
 
 type Opener = NonNullable<Section['opens']>;
 
 const LIST = new Intl.ListFormat('en');
+const RECORDINGS = { kind: 'recordings', extensions: ['zip', 'faillab', 'json', 'jsonl'] };
 
 export function openersOf(sections: Section[]): Opener[] {
   return sections.flatMap(({ opens }) => opens ?? []);
@@ -14,11 +17,13 @@ export function openersOf(sections: Section[]): Opener[] {
 /** Such as `task files (.yaml, .yml) and labels (.csv)`. */
 export function describeOpeners(openers: Opener[]): string {
   return LIST.format(
-    openers.map(({ kind, extensions }) => `${kind} (${extensions.map((each) => `.${each}`).join(', ')})`),
+    [...openers, RECORDINGS].map(
+      ({ kind, extensions }) => `${kind} (${extensions.map((each) => `.${each}`).join(', ')})`,
+    ),
   );
 }
 
-/** Hands files to the sections that take their kinds. */
+/** Imports recordings, and hands other files to the sections that take their kinds. */
 export class FileOpener {
   private readonly openers: Opener[];
   private readonly workspace: Workspace;
@@ -28,49 +33,37 @@ export class FileOpener {
     this.workspace = workspace;
   }
 
-  /** Dropped, or chosen in a browser's own dialog. */
-  async openFiles(files: File[]): Promise<void> {
-    const opened = files.map((file): OpenedFile => ({
-      name: file.name,
-      path: bridge?.pathOf(file) || undefined,
-      content: file,
-    }));
+  async open(given: Given[]): Promise<void> {
+    const { source } = this.workspace;
+    const recordings = await recordingsAmong(given, source);
+    const others = given.filter((each) => !recordings.includes(each));
+    const takers = others.map((each) => ({ ...each, opener: this.openerOf(each.name) }));
+    const strays = others.filter((_, at) => !takers[at]?.opener);
+    const [stray] = strays;
     // All are looked at first, so that a drop is taken whole or not at all.
-    const takers = opened.map((file) => ({ file, opener: this.openerOf(file.name) }));
-    for (const { file, opener } of takers) await opener.open(file, this.workspace);
+    if (stray && recordings.length === 0)
+      throw new Error(`Failure Lab cannot open ${stray.name}. It opens ${describeOpeners(this.openers)}.`);
+    await runImport(source, recordings, strays);
+    for (const { name, path, file, opener } of takers) {
+      if (!opener) continue;
+      const content = file ?? fromBase64((await source.call('readFile', { path: path ?? name })).base64);
+      await opener.open({ name, path, content }, this.workspace);
+    }
   }
 
   /** On the lab's machine. */
-  async openPath(path: string): Promise<void> {
-    const name = path.split(/[/\\]/).at(-1) ?? path;
-    const opener = this.openerOf(name);
-    const { base64 } = await this.workspace.source.call('readFile', { path });
-    await opener.open({ name, path, content: fromBase64(base64) }, this.workspace);
+  openPath(path: string): Promise<void> {
+    return this.open([givenPath(path)]);
   }
 
   async choose(): Promise<void> {
-    const extensions = this.openers.flatMap((opener) => opener.extensions);
-    if (!bridge) return this.openFiles(await chooseInBrowser(extensions));
+    const extensions = [...new Set([...this.openers, RECORDINGS].flatMap((opener) => opener.extensions))];
+    if (!bridge) return this.open(await chooseFiles(extensions));
     const path = await bridge.call('choosePath', { title: 'Open a file', kind: 'file', extensions });
     if (path !== null) await this.openPath(path);
   }
 
-  private openerOf(name: string): Opener {
-    const opener = this.openers.find(({ extensions }) =>
-      extensions.some((each) => name.toLowerCase().endsWith(`.${each}`)),
-    );
-    if (!opener) throw new Error(`Failure Lab cannot open ${name}. It opens ${describeOpeners(this.openers)}.`);
-    return opener;
+  private openerOf(name: string): Opener | undefined {
+    return this.openers.find(({ extensions }) => extensions.some((each) => name.toLowerCase().endsWith(`.${each}`)));
   }
-}
-
-function chooseInBrowser(extensions: string[]): Promise<File[]> {
-  const input = Object.assign(document.createElement('input'), {
-    type: 'file',
-    accept: extensions.map((each) => `.${each}`).join(),
-  });
-  return new Promise((resolve) => {
-    input.onchange = input.oncancel = () => resolve([...(input.files ?? [])]);
-    input.click();
-  });
 }

@@ -5,6 +5,7 @@ import { useField } from '../data/store.ts';
 import { appearance, nextTheme, setTheme } from '../data/theme.ts';
 import { bridge, engine } from '../data/window.ts';
 import { useWorkspace } from '../data/workspace.ts';
+import { ImportDialog } from '../importing/import-dialog.tsx';
 import { MOD, useShortcuts, type Shortcut } from '../parts/keys.ts';
 import { SectionsContext } from '../parts/section.ts';
 import { toastError } from '../parts/toast.tsx';
@@ -54,9 +55,10 @@ export function Shell(): ReactNode {
   return (
     <>
       {sheet && <ShortcutSheet onClose={() => setSheet(false)} />}
+      <ImportDialog />
       <DropTarget
         kinds={describeOpeners(openersOf(sections))}
-        onDrop={(files) => void opener.openFiles(files).catch(toastError)}
+        onDrop={(given) => void opener.open(given).catch(toastError)}
       />
     </>
   );

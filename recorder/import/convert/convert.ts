@@ -53,7 +53,11 @@ export async function convert(source: Source, log: Log, { lab, signal, conclude 
   const digest = hash.digest('hex');
   // The same in every lab, so that labels given in one apply in another.
   const id = digest.replace(/^\d/, (digit) => 'abcdefabcd'.charAt(Number(digit))).slice(0, 10);
-  if (lab.runStamp(id) !== undefined) return { runs: [id], again: true };
+  if (lab.runStamp(id) !== undefined) {
+    const lacked = lab.manifest(id)?.result?.warnings.some((warning) => /^Missing [\d,]+ screenshot/.test(warning));
+    const note = `Run ${id} came without some screenshots. If you have added them, delete it in the app and import again.`;
+    return { runs: [id], again: true, notes: lacked ? [note] : [] };
+  }
 
   const scope = new Scope();
   try {
@@ -80,7 +84,8 @@ export async function convert(source: Source, log: Log, { lab, signal, conclude 
       id,
       createdAt: (new Date(startedAt ?? NaN).getUTCFullYear() < 1e4 ? new Date(startedAt ?? 0) : now).toISOString(),
       task,
-      taskFile: '',
+      // There is no such file. An export gives the task one by this name.
+      taskFile: path.join(lab.runFolder(id), 'task.yaml'),
       instruction: task.instruction,
       seed: 0,
       mode: 'live',

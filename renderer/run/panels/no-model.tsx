@@ -4,6 +4,8 @@ import type { Run } from '../../../core/run.ts';
 import { Blank } from '../../parts/notice.tsx';
 
 export function NoModel({ run }: { run: Run }): ReactNode {
+  if (run.converted)
+    return <Blank title="This run has no model traffic">It came from {run.converted.from}, which holds none.</Blank>;
   return (
     <Blank title="This run has no model traffic">
       {run.mode === 'actions'

@@ -7,6 +7,8 @@ import { Blank } from '../../parts/notice.tsx';
 
 export function OraclePanel({ run }: { run: Run }): ReactNode {
   if (run.checks.length > 0) return <Checks checks={run.checks} />;
+  if (run.converted)
+    return <Blank title="No checks were made">It came from {run.converted.from}, with no verdict.</Blank>;
   return run.outcome === 'invalid' || run.outcome === 'interrupted' ? (
     <Blank title="The run ended before it could be judged" />
   ) : (

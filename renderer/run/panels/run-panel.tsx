@@ -1,4 +1,5 @@
 import { Fragment, type ReactNode } from 'react';
+import { describeOrigin } from '../../../core/converted.ts';
 import { formatDuration } from '../../../core/duration.ts';
 import type { Run } from '../../../core/run.ts';
 import { Notice } from '../../parts/notice.tsx';
@@ -7,11 +8,13 @@ import { CLAIMS, describeExit } from '../verdict.tsx';
 
 export function RunPanel({ run }: { run: Run }): ReactNode {
   const { claim, agent, steps, modelCalls, actions } = run;
+  const time = formatDuration(run.durationMs);
   const ending = {
     Instruction: run.instruction,
     Claim: claim ? [CLAIMS[claim.kind], claim.text].filter(Boolean).join(': ') : 'None',
     Exit: describeExit(run),
-    Time: `${formatDuration(run.durationMs)} of ${formatDuration(run.timeoutMs)} allowed`,
+    Time: run.converted ? run.durationMs > 0 && time : `${time} of ${formatDuration(run.timeoutMs)} allowed`,
+    From: describeOrigin(run),
     Size: [countOf(steps, 'step'), countOf(modelCalls, 'model call'), countOf(actions.length, 'action')].join(', '),
     Command: agent && <code>{agent.command.map(quoted).join(' ')}</code>,
     Folder: agent && <code>{agent.cwd}</code>,

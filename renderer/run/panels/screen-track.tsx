@@ -14,9 +14,11 @@ interface Props {
   playhead: Playhead;
   step: Step;
   evidence: number[];
+  /** Nothing watched the screen, so a step with no input proves nothing. */
+  unwatched?: boolean;
 }
 
-export function ScreenTrack({ playhead, step, evidence }: Props): ReactNode {
+export function ScreenTrack({ playhead, step, evidence, unwatched }: Props): ReactNode {
   const current = useField(playhead, 'action');
   const clock = (t: number): ReactNode => <span className="push muted">{formatClock(t - playhead.start)}</span>;
   const actions = step.actions.map((action) => ({
@@ -28,10 +30,10 @@ export function ScreenTrack({ playhead, step, evidence }: Props): ReactNode {
             <ActionIcon action={action} />
             <strong>{describeAction(action)}</strong>
             {isEvidence(step, action, evidence) && <EvidenceTag />}
-            {action.before && action.before === action.after && <span className="tag">no change</span>}
+            {!unwatched && action.before && action.before === action.after && <span className="tag">no change</span>}
             {clock(action.start)}
           </span>
-          <span className="muted">{detailsOf(action).join(' · ')}</span>
+          <span className="muted">{detailsOf(action, unwatched).join(' · ')}</span>
           {action.target?.path && <code className="muted">{action.target.path.join(' ⟩ ')}</code>}
         </button>
       </li>
@@ -54,21 +56,30 @@ export function ScreenTrack({ playhead, step, evidence }: Props): ReactNode {
   return (
     <section aria-label="Screen track">
       <h3>Screen: what happened</h3>
-      {actions.length === 0 && <p className="muted">No input reached the screen in this step.</p>}
+      {actions.length === 0 && (
+        <p className="muted">
+          {unwatched
+            ? 'Its inputs are not known: this run came from a log, and nothing watched its screen.'
+            : 'No input reached the screen in this step.'}
+        </p>
+      )}
       <ol>{[...actions, ...changes].sort((a, b) => a.t - b.t).map(({ item }) => item)}</ol>
     </section>
   );
 }
 
-function detailsOf({ point, to, delta, button, count = 1, via, window, target }: StepAction): string[] {
+function detailsOf(
+  { point, to, delta, button, count = 1, via, window, target }: StepAction,
+  unwatched = false,
+): string[] {
   return [
     point && `at ${describePoint(point)}`,
     to && `to ${describePoint(to)}`,
     delta && `by ${describePoint(delta)}`,
     button !== undefined && button !== 'left' && `${button} button`,
     count > 1 && `${count} times`,
-    point && !target && 'reached no element',
-    target && `target ${Math.round(target.box.width)} × ${Math.round(target.box.height)}`,
+    point && !target && (unwatched ? 'target not known' : 'reached no element'),
+    target && target.box.width > 0 && `target ${Math.round(target.box.width)} × ${Math.round(target.box.height)}`,
     target?.within?.[0] && `in ${describeElement(target.within[0])}`,
     target?.states?.filter((state) => state === 'disabled' || state === 'offscreen').join(', '),
     via === 'script' && 'by script',

@@ -33,7 +33,7 @@ export function StepPanel({ run, events, playhead, step }: PanelProps): ReactNod
         ))}
       <div className="tracks">
         <AgentTrack run={run} step={step} next={playhead.steps[step.number]} reading={reading} evidence={evidence} />
-        <ScreenTrack playhead={playhead} step={step} evidence={evidence} />
+        <ScreenTrack playhead={playhead} step={step} evidence={evidence} unwatched={run.converted !== undefined} />
       </div>
     </div>
   );
