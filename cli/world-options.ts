@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
+import { LARGEST_SEED, parseSeed } from '../core/pin.ts';
 import type { WorldOptions } from '../replay/plan-world.ts';
 
 export interface WorldFlags extends WorldOptions {
@@ -11,9 +12,9 @@ export const pinOptions = (): Option[] => [
     "start the page's clock at a time such as 2026-03-01T09:30Z; in a replay, `recorded` or `off` too",
   ),
   new Option('--pin-random <seed>', "seed the page's random numbers; `off` leaves them alone").argParser((written) => {
-    if (written === 'off') return written;
-    if (/^\d+$/.test(written) && Number(written) < 2 ** 32) return Number(written);
-    throw new InvalidArgumentError(`Give a whole number from 0 to ${2 ** 32 - 1}, or off.`);
+    const seed = parseSeed(written);
+    if (seed !== undefined) return seed;
+    throw new InvalidArgumentError(`Give a whole number from 0 to ${LARGEST_SEED}, or off.`);
   }),
 ];
 

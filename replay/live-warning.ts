@@ -7,9 +7,14 @@ const HOSTS_NAMED = 3;
 
 /**
  * What to tell the user before a plan runs against a site on another machine or a real device. Undefined where it
- * reaches neither. `runs` is left out where it is not known beforehand.
+ * reaches neither. `runs` is left out where it is not known beforehand. `offline` names the way to a recorded
+ * network, and is null where there is no choice.
  */
-export function liveWarning(plan: Pick<World, 'task' | 'network' | 'source'>, runs?: number): string | undefined {
+export function liveWarning(
+  plan: Pick<World, 'task' | 'network' | 'source'>,
+  runs?: number,
+  offline: string | null = '--network recorded',
+): string | undefined {
   const { task, source } = plan;
   const times = runs === undefined ? 'in every run' : runs === 1 ? 'for real' : `${runs} times`;
   const effect = `Whatever is done there, such as a purchase or a message, happens ${times}.`;
@@ -20,10 +25,11 @@ export function liveWarning(plan: Pick<World, 'task' | 'network' | 'source'>, ru
   const hosts = plan.network === 'recorded' ? [] : liveHosts(plan);
   if (hosts.length === 0) return undefined;
   const more = hosts.length > HOSTS_NAMED ? ` and ${hosts.length - HOSTS_NAMED} more` : '';
-  const offline = source?.recording.events.some(({ type }) => type === 'network')
-    ? ' With --network recorded, no request is sent.'
-    : '';
-  return `This runs against a live site (${hosts.slice(0, HOSTS_NAMED).join(', ')}${more}). ${effect}${offline}`;
+  const advice =
+    offline && source?.recording.events.some(({ type }) => type === 'network')
+      ? ` With ${offline}, no request is sent.`
+      : '';
+  return `This runs against a live site (${hosts.slice(0, HOSTS_NAMED).join(', ')}${more}). ${effect}${advice}`;
 }
 
 /** A task that starts on this machine may still go elsewhere, or post there, as its source run shows. */

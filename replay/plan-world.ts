@@ -71,11 +71,16 @@ export function askedMode({ mode, liveFrom }: { mode?: Mode; liveFrom?: number }
   return 'live';
 }
 
+/** The steps that a fork can begin at are numbered as the model tap counts them. */
+export function modelSteps(events: readonly RunEvent[]): number {
+  return ofType(events, 'model.request').filter(({ dialect }) => dialect !== 'unknown').length;
+}
+
 const WHERE = 'on the web, and from a served app on the virtual phone';
 
 function checkedFork({ id }: Manifest, events: readonly RunEvent[], step: number | undefined): number | undefined {
   if (step === undefined) return undefined;
-  const steps = ofType(events, 'model.request').filter(({ dialect }) => dialect !== 'unknown').length;
+  const steps = modelSteps(events);
   if (steps === 0)
     throw new InputError(`Run ${id} has no model replies to start from. Use --mode live in place of --live-from.`);
   if (Number.isInteger(step) && step >= 1 && step <= steps + 1) return step;
@@ -104,7 +109,7 @@ function clockFor(written: string, source: World['source']): string {
     return task.pin?.clock ?? new Date(Date.parse(createdAt) + opened).toISOString();
   }
   const ms = parseClock(written);
-  if (ms === undefined) throw new InputError(`"${written}" is not a time. For --pin-clock, ${CLOCK_HINT}.`);
+  if (ms === undefined) throw new InputError(`"${written}" is not a time for the page's clock: ${CLOCK_HINT}.`);
   return new Date(ms).toISOString();
 }
 

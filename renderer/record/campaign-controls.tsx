@@ -5,12 +5,13 @@ import { jobLink } from '../data/job-list.ts';
 import { useField } from '../data/store.ts';
 import { useWorkspace } from '../data/workspace.ts';
 import { toastError } from '../parts/toast.tsx';
+import { ResumeButton } from './resume-button.tsx';
 
-/** Progress and cancel, for one line of a heading. Nothing once the campaign has ended. */
+/** Progress and cancel, for one line of a heading. Once the campaign has ended, the way to go on with it. */
 export function CampaignControls({ detail: { campaign } }: { detail: CampaignDetail }): ReactNode {
   const { source, jobs } = useWorkspace();
   const job = useField(jobs, 'jobs').find((each) => each.campaign?.id === campaign.id);
-  if (!campaign.running) return null;
+  if (!campaign.running) return campaign.resumable && !source.inline && <ResumeButton campaign={campaign} />;
   return (
     <span className="line" role="group" aria-label="Under way">
       <progress aria-label="Progress" value={campaign.runs.length} max={campaign.planned} />

@@ -19,9 +19,9 @@ export function ReplayButton({ run }: { run: Run }): ReactNode {
   const usual: ReplaySetup = { run: run.id, count: '', timeout: '', command: '', folder: '', upstream: '' };
   const replay = (): void =>
     work.run(async () => {
-      const { problems, hostWarning } = await source.call('previewReplay', usual);
+      const { problems, hostWarning, liveWarning } = await source.call('previewReplay', usual);
       // The options are where a problem is shown, and can be mended.
-      if (hostWarning !== undefined || Object.keys(problems).length > 0) setAsking(true);
+      if ((hostWarning ?? liveWarning) !== undefined || Object.keys(problems).length > 0) setAsking(true);
       else await startReplay(source, usual);
     });
   useShortcuts([{ keys: { r: () => setAsking(true) }, hint: ['R', 'replay'] }]);
@@ -34,7 +34,7 @@ export function ReplayButton({ run }: { run: Run }): ReactNode {
       <button
         className="control"
         aria-label="Replay options"
-        title="Mode, count and timeout (r)"
+        title="Mode, count, network and faults (r)"
         aria-haspopup="dialog"
         onClick={() => setAsking(true)}
       >

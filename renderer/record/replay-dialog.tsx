@@ -2,11 +2,13 @@ import { useState, type ReactNode } from 'react';
 import type { ReplaySetup } from '../../server/work/api.ts';
 import { useWorkspace } from '../data/workspace.ts';
 import { Dialog } from '../parts/dialog.tsx';
+import { Notice } from '../parts/notice.tsx';
 import { AgentFields } from './agent-fields.tsx';
 import { Choices, TextField, Traffic } from './form-parts.tsx';
 import { startReplay } from './start-replay.ts';
 import { usePreview } from './use-preview.ts';
 import { useWork } from './use-work.ts';
+import { ForkField, NetworkChoice, PinsAndFaults } from './world-fields.tsx';
 
 const MODES = [
   { id: 'cassette', title: 'Cassette', about: "The agent's own code, fed the recorded replies. No key, no cost." },
@@ -23,6 +25,7 @@ export function ReplayDialog({ usual, onClose }: { usual: ReplaySetup; onClose: 
   const start = (): void => work.run(async () => (await startReplay(source, setup)) && onClose());
   const { problems = {} } = preview ?? {};
   const mode = setup.mode ?? preview?.mode;
+  const world = preview?.world && { values: setup, world: preview.world, problems, onChange: change };
   const buttons = (
     <>
       <button type="button" className="control" onClick={onClose}>
@@ -44,6 +47,8 @@ export function ReplayDialog({ usual, onClose }: { usual: ReplaySetup; onClose: 
             value={mode}
             onChange={(chosen) => change({ mode: chosen })}
           />
+          {world && <NetworkChoice {...world} />}
+          {preview.liveWarning && <Notice tone="warn">{preview.liveWarning}</Notice>}
           <div className="field-row">
             <TextField
               label="Count"
@@ -59,7 +64,7 @@ export function ReplayDialog({ usual, onClose }: { usual: ReplaySetup; onClose: 
               problem={problems.timeout}
               onChange={(timeout) => change({ timeout })}
             />
-            <div />
+            {world && mode === 'live' ? <ForkField {...world} /> : <div />}
           </div>
           {mode !== 'actions' && (
             <AgentFields
@@ -70,6 +75,7 @@ export function ReplayDialog({ usual, onClose }: { usual: ReplaySetup; onClose: 
               onChange={change}
             />
           )}
+          {world && <PinsAndFaults {...world} />}
           <Traffic lines={preview.traffic} />
         </>
       )}
