@@ -4,6 +4,7 @@ import { stopReasonSchema } from './events.ts';
 import { faultSchema, type Fault } from './faults.ts';
 import { checkResultSchema } from './oracle.ts';
 import { borrowedSchema, originSchema } from './origin.ts';
+import { redactedSecretSchema } from './secrets.ts';
 import { taskSchema } from './task.ts';
 import { patternIdSchema, type PatternId } from './taxonomy.ts';
 import type { SurfaceKind } from './ui.ts';
@@ -144,6 +145,8 @@ export const manifestSchema = z.object({
   origin: originSchema.optional(),
   borrowed: borrowedSchema.optional(),
   converted: convertedSchema.optional(),
+  /** On a run that was exported with placeholders, and on its replays. */
+  secrets: z.array(redactedSecretSchema).optional(),
   /** Its recording was left out of a bundle. Its result still counts in rates. */
   resultOnly: z.boolean().optional(),
   minimized: minimizedSchema.optional(),

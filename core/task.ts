@@ -3,6 +3,7 @@ import { DURATION_HINT, parseDuration } from './duration.ts';
 import { faultSchema } from './faults.ts';
 import { checkSchema, commandSchema, relativePathSchema, textSchema } from './oracle.ts';
 import { pinSchema } from './pin.ts';
+import { taskSecretsSchema } from './secrets.ts';
 
 export const DEFAULT_TIMEOUT_MS = 180_000;
 export const DEFAULT_RUNS = 20;
@@ -103,6 +104,8 @@ const commonShape = {
   maxSteps: z.number().int().positive().optional(),
   /** Pins every run to one seed. Without it each run of a campaign gets its own. */
   seed: z.number().int().nonnegative().optional(),
+  /** What no export may hold. */
+  secrets: taskSecretsSchema.optional(),
   /** Written into each run's working folder: some text, or a copy of a file or folder beside the task. */
   files: z
     .record(

@@ -6,6 +6,7 @@ import { stepsOf } from '../core/steps.ts';
 import type { RunWriter } from '../recorder/store/run-writer.ts';
 import type { Surface } from '../recorder/surfaces/surface.ts';
 import { unlessAborted, until } from '../recorder/waiting.ts';
+import { retyped } from './secrets/retype.ts';
 
 /** How long a page load, tab or dialog that the recording had is waited for. */
 const MILESTONE_PATIENCE_MS = 10_000;
@@ -60,7 +61,9 @@ export async function playActions(
     } else if (event.type === 'input') {
       await waitFor(event.t);
       lag = writer.now() - event.t;
-      const problem = await unlessAborted(signal, surface.deliver(event, hits.get(event.id)));
+      const byHand = retyped(event);
+      const sent = byHand ? surface.drive(byHand) : surface.deliver(event, hits.get(event.id));
+      const problem = await unlessAborted(signal, sent);
       if (problem) diverge(`A recorded ${event.input.kind} input could not be sent: ${problem}.`);
     }
   }

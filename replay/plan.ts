@@ -16,6 +16,7 @@ import { gitState } from '../recorder/versions.ts';
 import type { TaskFile } from '../tasks/load-task.ts';
 import { planFaults, type FaultOptions } from './plan-faults.ts';
 import { askedMode, missingFiles, withWorld, type WorldOptions } from './plan-world.ts';
+import { requireSecrets } from './secrets/variables.ts';
 import { agentToRun, recordedUpstream, requireTrust } from './trust/trust.ts';
 
 /** All that is needed to make a run, checked before anything starts. */
@@ -39,6 +40,8 @@ export interface Plan extends TaskFile {
   source?: { manifest: Manifest; recording: Recording };
   /** The source came in a file, or from a run that did. */
   borrowed?: Borrowed;
+  /** For the agent and the task's commands, whatever else they inherit. */
+  env?: Record<string, string>;
 }
 
 export interface PlanOptions extends FaultOptions, WorldOptions {
@@ -97,6 +100,7 @@ export async function planReplay(
   const mode = askedMode(options) ?? (command.length > 0 ? 'cassette' : usualMode(run));
   const cwd = options.cwd ?? process.cwd();
   const borrowed = requireTrust(lab, manifest, { command, cwd }, options.trust);
+  requireSecrets(manifest);
   const agent = await replayAgent(manifest, mode, command, cwd);
   const events = lab.events(run.id);
   const plan: Plan = {

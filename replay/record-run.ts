@@ -6,6 +6,7 @@ import { newId, type Lab } from '../recorder/store/lab.ts';
 import { machineVersions } from '../recorder/versions.ts';
 import { conclude } from './conclude.ts';
 import type { Plan } from './plan.ts';
+import { GivenSecrets } from './secrets/given-secrets.ts';
 import { Trial, type SurfaceWatcher } from './trial.ts';
 
 /** Follows one run as it is made. */
@@ -26,6 +27,7 @@ export async function recordRun(lab: Lab, plan: Plan, options: RecordOptions): P
   const { signal, onEvent, slot } = options;
   const { task, mode, agent, upstream, timeoutMs, maxSteps } = plan;
   const secrets = new Secrets(process.env);
+  const given = new GivenSecrets(plan.source?.manifest);
   const writer = lab.createRun({
     format: FORMAT_VERSION,
     id: slot?.id ?? options.id ?? newId(),
@@ -46,10 +48,13 @@ export async function recordRun(lab: Lab, plan: Plan, options: RecordOptions): P
     versions: machineVersions(),
     owner: thisProcess(),
     borrowed: plan.borrowed,
+    secrets: given.marks,
   });
   if (onEvent) writer.onEvent(onEvent);
-  const cutShort = await new Trial(plan, writer, lab.blobs).run(signal, options);
-  const result = conclude(lab.recording(writer.manifest.instruction, writer.events), cutShort);
+  const cutShort = await given.putBack(plan, lab.blobs, (whole, blobs) =>
+    new Trial(whole, writer, blobs).run(signal, options),
+  );
+  const result = given.hide(conclude(lab.recording(writer.manifest.instruction, writer.events), cutShort));
   writer.finish(result);
   return toRun(writer.manifest, result, lab.video(writer.manifest.id));
 }

@@ -148,7 +148,8 @@ export class Trial {
     const { signal } = this.abandon;
     const { task } = plan;
     const [taskFolder, workFolder] = [path.dirname(plan.file), scope.tempFolder()];
-    const commands = new TaskCommands(taskFolder, workFolder, writer.manifest.seed, inheritedEnv(!!plan.borrowed));
+    const inherited = { ...inheritedEnv(!!plan.borrowed), ...plan.env };
+    const commands = new TaskCommands(taskFolder, workFolder, writer.manifest.seed, inherited);
     seedFiles(task.files ?? {}, taskFolder, workFolder);
     // Even after a set-up that failed half way.
     scope.defer(() => (task.teardown === undefined ? undefined : commands.mustSucceed('teardown', task.teardown)));
@@ -207,7 +208,7 @@ export class Trial {
     try {
       const env = { ...pointers.env, ...model.env, ...(offline && DUMMY_KEYS), FAILLAB_URL: events.url };
       const placeholders = { ...pointers.placeholders, model: model.url };
-      const inherited = inheritedEnv(plan.borrowed?.agent);
+      const inherited = { ...inheritedEnv(plan.borrowed?.agent), ...plan.env };
       return await this.timed(false, (stop) => runAgent({ agent, inherited, env, placeholders, scope, sink, stop }));
     } finally {
       await Promise.all([model.close(), events.close()]);

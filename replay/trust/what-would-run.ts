@@ -7,6 +7,7 @@ import { joinCommand } from '../../core/join-command.ts';
 import { isFields } from '../../core/json.ts';
 import type { Check, Command } from '../../core/oracle.ts';
 import type { Manifest } from '../../core/run.ts';
+import { variableOf } from '../../core/secrets.ts';
 import { usesHostDisplay, type Task } from '../../core/task.ts';
 import type { TrustRequest } from '../../core/trust.ts';
 import { visible } from '../../core/visible.ts';
@@ -32,6 +33,9 @@ export function whatWouldRun(
     // Any command can read it, and an agent's may have it as an argument.
     ['Instruction', manifest.instruction],
     ['Instruction', task.instruction],
+    ...(manifest.secrets ?? []).flatMap(({ name, needed }): Line[] =>
+      needed || process.env[variableOf(name)] ? [['Secrets of yours that it is given', variableOf(name)]] : [],
+    ),
     ['Setup command', commandLine(task.setup)],
     ...startLines(task, path.dirname(manifest.taskFile)),
     ...Object.entries(task.files ?? {}).map(([name, content]): Line => {
