@@ -1,6 +1,7 @@
 import type { Area, AreaContext } from './area.ts';
 import type { Calls } from './calls.ts';
 import { exportingArea } from './exporting/area.ts';
+import { importingArea } from './importing/area.ts';
 import { labellingArea } from './labelling/area.ts';
 import { proofArea } from './proof/area.ts';
 import { viewingArea } from './viewing/area.ts';
@@ -9,10 +10,18 @@ import { workArea } from './work/area.ts';
 export function openAreas(context: AreaContext): Required<Area<Calls>> {
   const [work, labelling, viewing] = [workArea(context), labellingArea(context), viewingArea(context)];
   const exporting = exportingArea(context);
+  const importing = importingArea(context);
   return {
-    calls: { ...work.calls, ...labelling.calls, ...viewing.calls, ...exporting.calls, ...proofArea(context).calls },
+    calls: {
+      ...work.calls,
+      ...labelling.calls,
+      ...viewing.calls,
+      ...exporting.calls,
+      ...importing.calls,
+      ...proofArea(context).calls,
+    },
     async close() {
-      await Promise.all([work, labelling, viewing, exporting].map(async (area) => area.close?.()));
+      await Promise.all([work, labelling, viewing, exporting, importing].map(async (area) => area.close?.()));
     },
   };
 }

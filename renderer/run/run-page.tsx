@@ -39,7 +39,7 @@ function EndedRun({ run, events }: RunDetail): ReactNode {
   ];
   const actions = (
     <>
-      <ReplayButton run={run} />
+      {!run.converted && <ReplayButton run={run} />}
       <ExportButton kind="run" id={run.id} />
       <button className="icon-button" aria-label="Delete this run" title="Delete" onClick={() => void remove()}>
         <Trash2 />

@@ -1,8 +1,9 @@
 import type { ExportFormat } from '../format.ts';
+import { atifFormat, atifZipFormat } from './atif.ts';
 import { bundleFormat } from './bundle.ts';
 import { clipFormat } from './clip.ts';
 import { issueFormat } from './issue.ts';
 import { pageFormat } from './page.ts';
 
 /** In the order that the app offers them. The first is the usual one. */
-export const FORMATS: ExportFormat[] = [bundleFormat, pageFormat, issueFormat, clipFormat];
+export const FORMATS: ExportFormat[] = [bundleFormat, pageFormat, issueFormat, clipFormat, atifFormat, atifZipFormat];
