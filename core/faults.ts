@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { DURATION_HINT, parseDuration } from './duration.ts';
 import { InputError } from './errors.ts';
 import { FAULT_KIND_NAMES, FAULT_KINDS, MALFORMATIONS, settingsOf, type Setting } from './faults/catalogue.ts';
+import { isFields } from './json.ts';
 
 const duration = z
   .union([z.string(), z.number()], { error: DURATION_HINT })
@@ -44,7 +45,8 @@ const FACTORS: Partial<Record<Fault['kind'], [number, number]>> = { 'slow-cpu': 
 
 /** The fault, or what is wrong with it. */
 function read(written: unknown): Fault | string {
-  const fields = typeof written === 'string' ? fieldsOf(written) : written;
+  const short = shortFormOf(written);
+  const fields = short === undefined ? written : fieldsOf(short);
   if (typeof fields === 'string') return fields;
   const named = fieldsSchema.pick({ kind: true }).loose().safeParse(fields);
   if (!named.success) return `expected a kind of fault: ${FAULT_KIND_NAMES.join(', ')}`;
@@ -62,6 +64,14 @@ function read(written: unknown): Fault | string {
   if (FAULT_KINDS[kind].acts === 'screen') triggers.push('url');
   const used = triggers.filter((name) => fault[name] !== undefined);
   return used.length > 1 ? `give only one of ${used.join(' and ')}` : fault;
+}
+
+/** YAML reads `slow-response: 2s`, with its space, as a map of one key. */
+function shortFormOf(written: unknown): string | undefined {
+  if (typeof written === 'string') return written;
+  const [[key, value] = [], other] = isFields(written) ? Object.entries(written) : [];
+  if (other || key === undefined || key === 'kind') return undefined;
+  return typeof value === 'string' || typeof value === 'number' ? `${key}:${value}` : undefined;
 }
 
 /** `KIND[:VALUE][,SETTING=VALUE]…`. A comma belongs to a value unless `NAME=` follows it, and `\,` always does. */

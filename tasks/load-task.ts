@@ -160,8 +160,9 @@ function toValue(file: string, document: Document): Record<string, unknown> {
     },
   });
   try {
-    const { $schema, oracle, ...rest } = document.toJS() as Record<string, unknown>;
-    return { ...rest, oracle: oracle === undefined || oracle === null ? undefined : [oracle].flat() };
+    const { $schema, oracle, faults, ...rest } = document.toJS() as Record<string, unknown>;
+    const listed = (value: unknown): unknown => (value === undefined || value === null ? undefined : [value].flat());
+    return { ...rest, oracle: listed(oracle), ...(faults !== undefined && { faults: listed(faults) }) };
   } catch (error) {
     throw new InputError(`${file}: ${messageOf(error)}.`);
   }

@@ -4,6 +4,7 @@ import { messageOf } from '../../core/errors.ts';
 import type { EventOf } from '../../core/events.ts';
 import { timesOf, valueOf, type Fault } from '../../core/faults.ts';
 import { FAULT_KINDS } from '../../core/faults/catalogue.ts';
+import { NO_LUCK } from '../../core/faults/logged.ts';
 import type { Injector } from '../../recorder/faults/injector.ts';
 import { INJECTORS } from '../../recorder/faults/list.ts';
 import { Scope } from '../../recorder/process/scope.ts';
@@ -25,6 +26,8 @@ export class ArmedFault {
   private readonly scope = new Scope();
   private readonly draws = new Map<string, number>();
   private left: number;
+  private logged = false;
+  private begun = false;
   private placing: Promise<unknown> | undefined;
   private ending: Promise<void> | undefined;
 
@@ -47,6 +50,7 @@ export class ArmedFault {
   async begin(reach: Reach | undefined): Promise<void> {
     if (this.state !== 'waiting') return void (await this.placing);
     this.state = 'lasting';
+    this.begun = true;
     this.placing = 'web' in this.injector ? this.place(reach) : undefined;
     if (this.placing) await this.placing;
     const lastsMs = parseDuration(this.fault.for ?? '');
@@ -63,7 +67,16 @@ export class ArmedFault {
   }
 
   log(phase: EventOf<'fault'>['phase'], message: string, more: { t?: number; request?: number } = {}): void {
+    this.logged = true;
     this.sink.emit({ type: 'fault', fault: this.fault, phase, message, ...more });
+  }
+
+  /** A run that passed must not seem to have withstood a fault that it never had. */
+  logIfUnused(): void {
+    if (this.logged) return;
+    const subject = 'rule' in this.injector ? 'request' : 'model call';
+    const why = !this.begun ? 'its moment never came' : this.draws.size > 0 ? NO_LUCK : `no ${subject} came for it`;
+    this.log('skipped', `${this.words}: left out, since ${why}`);
   }
 
   /** Undoes it. */
@@ -84,9 +97,7 @@ export class ArmedFault {
 
   private async place(reach: Reach | undefined): Promise<void> {
     const t = this.sink.now();
-    const problem = this.comesUp('')
-      ? await within(PATIENCE_MS, this.inject(reach)).catch(messageOf)
-      : 'its chance did not come up';
+    const problem = this.comesUp('') ? await within(PATIENCE_MS, this.inject(reach)).catch(messageOf) : NO_LUCK;
     if (problem === undefined) return this.log('start', this.words, { t });
     this.state = 'over';
     this.log(

@@ -70,8 +70,11 @@ export class RunFaults {
     scope.defer(async () => {
       await this.lift();
       await Promise.all(this.armed.map((each) => each.end()));
+      for (const each of this.armed) each.logIfUnused();
     });
-    const live = this.writer.manifest.mode !== 'actions';
+    const { mode, source } = this.writer.manifest;
+    // Recorded inputs bring their own cues.
+    const live = mode !== 'actions' || source === null;
     const gate = reach && 'gate' in reach ? reach.gate : undefined;
     this.writer.onEvent((event) => {
       if (event.type === 'agent.start') this.startClocks();

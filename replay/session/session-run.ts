@@ -40,6 +40,7 @@ export class SessionRun {
     const { task, file, labFolder, limitMs, seed } = this.plan;
     const lab = new Lab(labFolder);
     const plan: GuestPlan = {
+      faults: task.faults,
       task,
       file,
       mode: 'live',

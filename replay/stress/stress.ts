@@ -67,6 +67,9 @@ export async function stress(lab: Lab, planned: StressPlan, options: StressOptio
       const campaign = await runCampaign(lab, [under], {
         runs: count,
         jobs,
+        // Retries would overrun the budget, and runs that were made later would be missing from the report.
+        retries: 0,
+        resumable: false,
         signal,
         watch: options.watch,
         onProgress: ({ id }, ended) =>

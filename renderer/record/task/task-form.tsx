@@ -13,6 +13,7 @@ import { recordLink } from '../links.ts';
 import { usePreview } from '../use-preview.ts';
 import { useWork } from '../use-work.ts';
 import { asText, fieldsOf, keepDraft, keptDraft, TASK_EXTENSIONS, withKey, type Draft } from './draft.ts';
+import { FaultRows } from './fault-rows.tsx';
 import { FileRows } from './file-rows.tsx';
 import { OracleRows } from './oracle-rows.tsx';
 import { ProblemBook } from './problem-book.ts';
@@ -81,7 +82,17 @@ export function TaskForm({ origin, saved, tasksFolder, workingFolder }: Props): 
     });
   useShortcuts([{ keys: { 'Mod+s': save, 'Mod+Enter': save }, hint: [`${MOD}+S`, 'save'] }]);
   const surface = SURFACES.find(({ id }) => id === written.surface)?.id;
-  const others = problems.outside(['id', 'surface', 'instruction', 'timeout', 'file', 'start', 'oracle', 'files']);
+  const others = problems.outside([
+    'id',
+    'surface',
+    'instruction',
+    'timeout',
+    'file',
+    'start',
+    'oracle',
+    'files',
+    'faults',
+  ]);
 
   return (
     <form
@@ -169,6 +180,7 @@ export function TaskForm({ origin, saved, tasksFolder, workingFolder }: Props): 
               problems={problems}
               onChange={set('oracle')}
             />
+            <FaultRows faults={[written.faults ?? []].flat()} problems={problems} onChange={set('faults')} />
             <Field label="Save as" hint="The task's paths count from this file." problem={problems.at('file')}>
               {(control) => (
                 <PathInput

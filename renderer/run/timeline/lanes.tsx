@@ -29,6 +29,7 @@ const SHAPES: Record<MarkKind, (x: number, length: number) => string> = {
   change: (x) => `M${x} 16h1v6h-1z`,
   move: (x) => `M${x} 15l3 3l-3 3l-3-3z`,
   error: (x) => `M${x - 3} 15l6 6m0-6l-6 6`,
+  fault: (x) => `M${x} 14l4 8h-8z`,
 };
 
 export function MarkIcon({ kind }: { kind: MarkKind }): ReactNode {

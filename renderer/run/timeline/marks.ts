@@ -14,6 +14,7 @@ export const MARK_KINDS = {
   change: 'Screen changed',
   move: 'Page, window or dialog',
   error: 'Error',
+  fault: 'Injected fault',
 };
 export type MarkKind = keyof typeof MARK_KINDS;
 
@@ -65,6 +66,8 @@ function placeOf(event: RunEvent): [Lane, MarkKind] | undefined {
       return ['screen', event.change === 'crash' ? 'error' : 'move'];
     case 'console':
       return event.level === 'error' ? ['screen', 'error'] : undefined;
+    case 'fault':
+      return event.phase === 'start' ? ['screen', 'fault'] : undefined;
     case 'request.failed':
     case 'app.exit':
       return ['screen', 'error'];
