@@ -67,7 +67,7 @@ export async function rebuild({ source, events, snapshot, stage, signal }: Reque
     replayer.pause(offline.length + 1);
     const page = replayer.iframe.contentWindow as Window;
     await Promise.allSettled([...page.document.images].map((image) => image.decode()));
-    await page.document.fonts.ready;
+    await fontsOf(page.document);
     signal.throwIfAborted();
     scrollAgain(replayer, offline);
 
@@ -87,6 +87,13 @@ export async function rebuild({ source, events, snapshot, stage, signal }: Reque
     dispose();
     throw error;
   }
+}
+
+/** rrweb leaves its document open, and Firefox holds back `fonts.ready` for as long as that lasts. */
+function fontsOf(document: Document): Promise<unknown> {
+  // Laying the page out is what starts the loads.
+  document.documentElement.getBoundingClientRect();
+  return Promise.allSettled([...document.fonts].flatMap((font) => (font.status === 'loading' ? font.loaded : [])));
 }
 
 /** The replayer scrolled before the images had given the page its full height. */
