@@ -1,5 +1,5 @@
 // What the formats say of a run. None of it holds recorded text.
-import type { Campaign } from '../../core/campaign.ts';
+import { isValid, type Campaign } from '../../core/campaign.ts';
 import { counted } from '../../core/counted.ts';
 import { formatDuration } from '../../core/duration.ts';
 import { rateWithInterval } from '../../core/rates.ts';
@@ -19,9 +19,18 @@ const ENDINGS: Record<Outcome, string> = {
 };
 
 /** Such as `Failed silently: Target Grounding Error`. */
-export function headline({ outcome, silent, primary, timeoutMs }: Run): string {
+export function headline({ outcome, silent, primary, minimized, timeoutMs }: Run): string {
+  const pattern = primary ?? minimized?.finding?.pattern;
   const how = silent ? ' silently' : outcome === 'timeout' ? ` after ${formatDuration(timeoutMs)}` : '';
-  return `${ENDINGS[outcome]}${how}${primary ? `: ${PATTERNS[primary].name}` : ''}`;
+  return `${ENDINGS[outcome]}${how}${pattern ? `: ${PATTERNS[pattern].name}` : ''}`;
+}
+
+/** What a campaign says of one run: of a whole suite, only the runs of its task. */
+export function narrowed(campaign: Campaign, { task }: Run): Campaign {
+  if (campaign.tasks.length < 2) return campaign;
+  const runs = campaign.runs.filter((run) => run.task === task);
+  const passed = runs.filter(({ outcome }) => outcome === 'passed').length;
+  return { ...campaign, runs, valid: runs.filter(isValid).length, passed };
 }
 
 /** Such as `Reproduced in 7 of 20 cassette replays (35%, 95% interval 18% to 57%)`. */

@@ -3,12 +3,12 @@ import type { Campaign } from '../../../core/campaign.ts';
 import { byTime, ofType, type EventOf } from '../../../core/events.ts';
 import { failed } from '../../../core/groups.ts';
 import { intentOf } from '../../../core/marks.ts';
-import type { Run } from '../../../core/run.ts';
+import type { Finding, Run } from '../../../core/run.ts';
 import type { IntentReading } from '../../../core/step-reading.ts';
 import type { Step, StepAction } from '../../../core/steps.ts';
 import { PATTERNS } from '../../../core/taxonomy.ts';
 import type { Moment } from '../moment.ts';
-import { headline, rateSentence } from '../wording.ts';
+import { headline, narrowed, rateSentence } from '../wording.ts';
 
 export interface Scene {
   /** The picture plays between these times of the run's clock, then stands still for the rest of `ms`. */
@@ -36,7 +36,7 @@ const READING_MS = 4500;
 /** The task; the last few actions; the screen as the failing one found it; what came of it; and the verdict. */
 export function storyboard(
   run: Run,
-  { events, steps, step, action, reading }: Moment,
+  { events, steps, step, action, reading, finding }: Moment,
   rate: Campaign | undefined,
 ): Scene[] {
   const snapshots = byTime(ofType(events, 'snapshot'));
@@ -71,7 +71,7 @@ export function storyboard(
     ? [
         {
           ...still(at - 1, READING_MS),
-          ...failureCaption(run, stepName(step), action),
+          ...failureCaption(finding, stepName(step), action),
           ...{ step, action, intent: intentOf(reading, action), snapshot: action?.before ?? step.before },
         },
         {
@@ -106,7 +106,7 @@ function playing(from: number, until: number, ms: number): Timing {
   return { from, to: Math.max(from, Math.min(from + ms, until - 1)), ms };
 }
 
-function failureCaption({ findings: [finding] }: Run, stepName: string, action: StepAction | undefined): Caption {
+function failureCaption(finding: Finding | undefined, stepName: string, action: StepAction | undefined): Caption {
   if (!finding) return { title: stepName, lines: action ? [`The last action: ${describeAction(action)}`] : [] };
   return { title: `${stepName}: ${PATTERNS[finding.pattern].name}`, lines: [finding.message], tone: 'bad' };
 }
@@ -116,7 +116,7 @@ function verdictCaption(run: Run, rate: Campaign | undefined): Caption {
   const lines = [
     failing && `Does not hold: ${failing.check}`,
     run.claim?.text && `The agent said: ${run.claim.text}`,
-    rate && rateSentence(rate),
+    rate && rateSentence(narrowed(rate, run)),
   ];
   const tone = run.outcome === 'passed' ? 'good' : failed(run) ? 'bad' : undefined;
   return { title: headline(run), lines: lines.filter((line): line is string => Boolean(line)), tone };

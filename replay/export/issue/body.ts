@@ -1,4 +1,5 @@
 import type { Campaign } from '../../../core/campaign.ts';
+import { describeOrigin } from '../../../core/converted.ts';
 import { counted } from '../../../core/counted.ts';
 import { formatDuration } from '../../../core/duration.ts';
 import { describeFault, formatFault } from '../../../core/faults.ts';
@@ -8,12 +9,11 @@ import { standingOn } from '../../../core/labels/queue.ts';
 import { describeVerdict } from '../../../core/labels/wording.ts';
 import type { CheckResult } from '../../../core/oracle.ts';
 import type { Claim, Mode, Run } from '../../../core/run.ts';
-import { stepsOf } from '../../../core/steps.ts';
 import { PATTERNS } from '../../../core/taxonomy.ts';
 import { LabelStore } from '../../../recorder/store/labels.ts';
 import type { StagedExport } from '../format.ts';
 import { momentOf, type Moment } from '../moment.ts';
-import { headline, rateSentence, shortened } from '../wording.ts';
+import { headline, narrowed, rateSentence, shortened } from '../wording.ts';
 import { replaySection } from './commands.ts';
 import { actionWithPlace, evidenceLines } from './evidence.ts';
 import { code, codeBlock, list, section, wrapped } from './markdown.ts';
@@ -81,7 +81,8 @@ function expected({ instruction, checks }: Run, { length, items }: Room): string
 }
 
 function happened(run: Run, { length, items }: Room): string[] {
-  const { claim, exit, checks, problem, origin, warnings } = run;
+  const { claim, exit, checks, problem, warnings } = run;
+  const origin = describeOrigin(run);
   const work = `${counted(run.steps, 'step')} and ${counted(run.actions.length, 'action')} in ${formatDuration(run.durationMs)}`;
   const saw = ({ check, saw: seen, parts }: CheckResult, named = false): string =>
     parts?.map((part) => saw(part, true)).join('; ') ?? (named ? `${check}: ${seen}` : seen);
@@ -97,7 +98,7 @@ function happened(run: Run, { length, items }: Room): string[] {
     checks.length > 0 && failing.length === 0 && 'Every check held',
   ].filter((line) => typeof line === 'string');
   return section('What happened', [
-    `The run took ${work}.${origin ? ` It was imported from ${code(origin.file, length)} (${code(origin.kind, 40)}).` : ''}`,
+    `The run took ${work}.${origin ? ` It was imported from ${code(origin, length)}.` : ''}`,
     list([...ending, ...failing], items + ending.length),
     warnings.length > 0 && 'Not everything was captured:',
     list(
@@ -107,7 +108,8 @@ function happened(run: Run, { length, items }: Room): string[] {
   ]);
 }
 
-function rates({ rates: campaigns, campaign }: StagedExport, { length, items }: Room): string[] {
+function rates({ run, rates: all, campaign }: StagedExport, { length, items }: Room): string[] {
+  const campaigns = campaign ? all : all.map((each) => narrowed(each, run));
   const line = (each: Campaign): string => {
     const leftOut = each.runs.length - each.valid;
     const invalid = leftOut > 0 ? ` ${counted(leftOut, 'invalid or interrupted run')} did not count.` : '';
@@ -130,7 +132,8 @@ function rates({ rates: campaigns, campaign }: StagedExport, { length, items }: 
 }
 
 function label({ run, lab }: StagedExport, moment: Moment, { length, items }: Room): string[] {
-  const [finding, ...others] = run.findings;
+  const { finding } = moment;
+  const others = run.findings.slice(1);
   const ledger = ledgerOf(new LabelStore(lab.folder).read().entries);
   const given = standingOn(ledger, run.id).map((entry) => {
     const verb = entry.kind === 'model' ? 'Model-labelled' : entry.type === 'settle' ? 'Settled' : 'Labelled';
@@ -159,9 +162,9 @@ function label({ run, lab }: StagedExport, moment: Moment, { length, items }: Ro
 function steps({ run, minimized, lab }: StagedExport, moment: Moment, { length, items }: Room): string[] {
   const shortest = minimized ?? run;
   const manifest = lab.manifest(shortest.id);
-  const all = minimized ? stepsOf(lab.events(minimized.id)) : moment.steps;
+  const { steps: all, action: failing, finding } = minimized ? momentOf(lab, minimized) : moment;
   const actions = all.flatMap((step) => step.actions);
-  const wrong = !minimized && run.findings.length > 0 && moment.action ? actions.indexOf(moment.action) : -1;
+  const wrong = finding && failing && shortest.minimized?.about.length !== 0 ? actions.indexOf(failing) : -1;
   const lines = actions.map(
     (action, at) =>
       `${at + 1}. ${shortened(actionWithPlace(action), length)}${at === wrong ? '   <-- goes wrong here' : ''}`,
@@ -171,13 +174,13 @@ function steps({ run, minimized, lab }: StagedExport, moment: Moment, { length, 
   const start = Math.max(0, end - items * 4);
   const gap = (count: number): string[] => (count > 0 ? [`… ${counted(count, 'action')} left out`] : []);
   const { viewport } = all[0]?.before ?? {};
-  const setting = [
-    viewport && `a screen of ${viewport.width} × ${viewport.height}`,
-    !run.origin && `seed ${shortest.seed}`,
-  ].filter(Boolean);
-  const begin = manifest && startOf(manifest.task.start, shortest.seed);
+  const setting = [viewport && `a screen of ${viewport.width} × ${viewport.height}`, `seed ${shortest.seed}`].filter(
+    Boolean,
+  );
+  const begin = manifest && !run.converted && startOf(manifest.task.start, shortest.seed);
   return section('Steps', [
-    minimized && `Minimised from ${counted(run.actions.length, 'action')} to ${minimized.actions.length}.`,
+    shortest.minimized &&
+      `Minimised from ${counted(shortest.minimized.before, 'action')} to ${shortest.actions.length}.`,
     begin && `Start at ${code(begin, length)}${setting.length > 0 ? `, with ${setting.join(' and ')}` : ''}.`,
     lines.length > 0
       ? codeBlock([...gap(start), ...lines.slice(start, end), ...gap(lines.length - end)])

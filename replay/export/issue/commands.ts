@@ -14,7 +14,7 @@ export function bundleName(issueFile: string): string {
 export function replaySection({ run, minimized, variables }: StagedExport, bundle: string): string[] {
   const id = word(run.id, 'RUN');
   const opening = [`faillab import ${bundle}`];
-  if (run.outcome === 'invalid' || (run.origin && run.origin.kind !== 'bundle'))
+  if (run.outcome === 'invalid' || run.converted)
     return section('Open it', [
       'It can be played and labelled from the attached bundle.',
       codeBlock([...opening, 'faillab app'], 'sh'),

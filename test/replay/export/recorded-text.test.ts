@@ -1,0 +1,150 @@
+import fs from 'node:fs';
+import { fromMarkdown } from 'mdast-util-from-markdown';
+import { gfmFromMarkdown } from 'mdast-util-gfm';
+import { gfm } from 'micromark-extension-gfm';
+import { transformSync } from 'esbuild';
+import { expect, test } from 'vitest';
+import type { NewEvent } from '../../../core/events.ts';
+import type { Manifest } from '../../../core/run.ts';
+import { Source } from '../../../replay/export/playwright/source.ts';
+import { storeMiss } from '../../cli/stored-slips.ts';
+import { judged, storeRun } from '../../server/stored-runs.ts';
+import { Workspace } from '../../support/workspace.ts';
+import { exported } from './exported.ts';
+
+const TEXTS = [
+  '@someone #12 org/repo#3 https://example.invalid www.example.invalid a@example.invalid :smile: $x$',
+  '[a](b) ![c](d) <img src=x> <!-- &amp; **e** ~~f~~ [^1] | g |',
+  '` `` ``` ````',
+  '```\n# heading\n\n~~~\n- [ ] box\r\r> quote\u2028next\n\n    indented',
+  '\\` ${globalThis.x = 1} */ \'" \\',
+  '\u202e\u0000\u001b[31m\ud800 </script>',
+].map((text) => `MARK${text}MARK`);
+
+/** A run in which every text that comes from outside is this one. */
+function storeSaying(workspace: Workspace, text: string, times = 1, settings: Partial<Manifest> = {}) {
+  const many = <T>(item: T) => Array<T>(times).fill(item);
+  const target = { role: text, name: text, box: { x: 0, y: 0, width: 9, height: 9 }, path: [text] };
+  const typing = many(0).flatMap((_, at): NewEvent[] => [
+    { type: 'input', window: 'w1', via: 'script', input: { kind: 'fill', value: text } },
+    { type: 'hit', input: at * 3 + 2, target },
+    { type: 'input', window: 'w1', via: 'device', input: { kind: 'navigate', url: text } },
+  ]);
+  const events: NewEvent[] = [
+    { type: 'agent.start' },
+    ...typing,
+    { type: 'dialog', window: 'w1', change: 'open', kind: text, message: text },
+    { type: 'agent.claim', success: true, text },
+    ...many<NewEvent>({ type: 'capture.missing', what: text, reason: text }),
+    { type: 'agent.exit', code: 0, signal: null },
+    { type: 'oracle', passed: false, checks: many({ check: text, ok: false, saw: text, state: '' }) },
+  ];
+  const start = { url: `http://127.0.0.1/${text}`, script: text };
+  return storeRun(workspace.lab, text, events, {
+    task: { id: text, surface: 'web', instruction: text, start, oracle: [{ any: [{ text }, { js: text }] }] },
+    taskFile: workspace.write('task/task.yaml', ''),
+    instruction: text,
+    agent: { command: [text], cwd: '.' },
+    versions: { [text]: text },
+    ...settings,
+  });
+}
+
+interface Node {
+  type: string;
+  value?: string;
+  children?: Node[];
+}
+
+function nodesOf(markdown: string) {
+  const within = (node: Node): Node[] => [node, ...(node.children ?? []).flatMap(within)];
+  return within(fromMarkdown(markdown, { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] }));
+}
+
+function expectOnlyInCode(markdown: string) {
+  const nodes = nodesOf(markdown);
+  const own = ['root', 'heading', 'paragraph', 'strong', 'list', 'listItem', 'text', 'code', 'inlineCode'];
+  expect(nodes.filter(({ type }) => !own.includes(type))).toEqual([]);
+  const prose = nodes.flatMap(({ type, value }) => (type === 'text' ? [value] : [])).join('\n');
+  expect(prose).not.toMatch(/MARK|[@#`$]/);
+  expect(nodes.filter(({ value }) => value?.includes('MARK')).length).toBeGreaterThan(8);
+  const headings = nodes.flatMap(({ type, children }) => (type === 'heading' ? children![0]!.value : []));
+  expect(headings).toEqual(['Expected', 'What happened', 'How often', 'Label', 'Steps', 'Replay it', 'Versions']);
+}
+
+test.each(TEXTS)('in an issue, %j is only ever code', async (text) => {
+  const workspace = Workspace.forTest();
+  const issue = await exported(workspace, storeSaying(workspace, text), "a `b` $(c) '.md");
+  expectOnlyInCode(issue.text());
+  expect(issue.text()).toContain('faillab import run.zip\n');
+});
+
+test("a huge run fits GitHub's limit, and keeps every section", async () => {
+  const workspace = Workspace.forTest();
+  const text = (await exported(workspace, storeSaying(workspace, `MARK${'語\u0001`'.repeat(400)}`, 60), 'a.md')).text();
+  expect(Buffer.byteLength(text)).toBeLessThan(65_536);
+  expect(text).toMatch(/\d+ actions left out/);
+  expectOnlyInCode(text);
+});
+
+test('the steps are those of the minimised run, which keeps the label of its source', async () => {
+  const workspace = Workspace.forTest();
+  const from = storeMiss(workspace.lab);
+  const [finding] = workspace.lab.manifest(from)!.result!.findings;
+  const input = { kind: 'key', phase: 'down', key: 'Escape' } as const;
+  const [start, ...end] = judged(false);
+  const minimized = { from, before: 9, about: [1], finding: { ...finding!, run: from } };
+  const short = storeRun(workspace.lab, 'send', [start!, { type: 'input', via: 'device', input }, ...end], {
+    minimized,
+    taskFile: workspace.write('task/task.yaml', ''),
+  });
+  const source = workspace.lab.manifest(from)!;
+  workspace.lab.saveManifest({ ...source, taskFile: workspace.write('task/task.yaml', '') });
+  for (const id of [from, short]) {
+    const text = (await exported(workspace, id, 'a.md')).text();
+    expect(text).toContain('**Target Grounding Error** at step 1');
+    expect(text).toMatch(/Minimised from 9 actions to 1\.[^]*```text\n1\. key Escape +<-- goes wrong here\n```/);
+    expect(text).toContain(`faillab replay ${short} --mode actions`);
+  }
+});
+
+test.each(TEXTS)('in a Playwright test, %j is only ever a string or a comment', async (text) => {
+  for (const lines of [false, true]) expect((0, eval)(new Source().text(text, { lines }))).toBe(text);
+  const workspace = Workspace.forTest();
+  const shapeOf = async (said: string) => {
+    const spec = await exported(workspace, storeSaying(workspace, said), 'a.spec.ts');
+    const { code } = transformSync(spec.text(), {
+      loader: 'ts',
+      minifyWhitespace: true,
+      supported: { 'template-literal': false },
+    });
+    return code.replace(/"(\\.|[^"\\])*"|'(\\.|[^'\\])*'/g, 'TEXT').replace(/await pause\(\d+\);|\d+/g, '');
+  };
+  const body = (code: string) => /test\(TEXT,.*?toBe\(true\)\}\);/.exec(code)![0];
+  expect(body(await shapeOf(text))).toBe(body(await shapeOf('plain')));
+});
+
+test('a secret comes from its variable, in the encodings that it had', () => {
+  const source = new Source();
+  expect(source.text('{secret:PIN}')).toBe("secret('PIN')");
+  expect(source.text('/?a=`{secret:KEY|url}&b')).toBe("`/?a=\\`${secret('KEY', 'url')}&b`");
+  expect([...source.secrets]).toEqual(['PIN', 'KEY']);
+});
+
+test('a format that cannot be made of a run says why, and writes nothing', async () => {
+  const workspace = Workspace.forTest();
+  const taskFile = workspace.write('task/task.yaml', '');
+  const empty = storeRun(workspace.lab, 'empty', judged(false), { taskFile });
+  const task = {
+    id: 'a',
+    surface: 'desktop',
+    instruction: 'Do.',
+    start: { command: 'a' },
+    oracle: [],
+  } satisfies Manifest['task'];
+  const desktop = storeRun(workspace.lab, 'a', judged(false), { task, taskFile });
+  await expect(exported(workspace, desktop, 'a.spec.ts')).rejects.toThrow('needs a web run');
+  await expect(exported(workspace, empty, 'a.spec.ts')).rejects.toThrow('no input to send and no oracle');
+  await expect(exported(workspace, empty, 'a.mp4')).rejects.toThrow('no video, screenshot or UI tree');
+  expect(fs.readdirSync(workspace.folder)).not.toContain('exports');
+});
