@@ -55,7 +55,7 @@ function redacted({ secrets, homePaths, pixels }: RedactionReport): string[] {
   const lines = abridged(
     secrets.map(({ name, origin, places }) => {
       const where = Object.entries(places).map(([place, count]) => `${place} (${count})`);
-      return `${placeholderOf(name)}, ${origin}: in ${where.join(', ')}`;
+      return `${placeholderOf(name)}, ${origin}${where.length > 0 ? `: in ${where.join(', ')}` : ''}`;
     }),
   );
   if (lines.length === 0) lines.push('No secret was found.');

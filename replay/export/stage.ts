@@ -1,14 +1,24 @@
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
-import { stringify } from 'yaml';
 import { InputError } from '../../core/errors.ts';
 import type { RedactionReport } from '../../core/redaction.ts';
-import { LabelStore } from '../../recorder/store/labels.ts';
-import { Lab, VIDEO_FILE } from '../../recorder/store/lab.ts';
-import { EVENTS_FILE } from '../../recorder/store/run-writer.ts';
+import type { Manifest } from '../../core/run.ts';
+import { placeholderOf } from '../../core/secrets.ts';
+import { Scope } from '../../recorder/process/scope.ts';
+import { Lab } from '../../recorder/store/lab.ts';
 import { Catalog } from '../catalog.ts';
-import { packTask } from './staging/task-files.ts';
+import { homesOf } from '../secrets/homes.ts';
+import { redactorOf } from '../secrets/redactor.ts';
+import { isVocabulary, isWeak, type Secret } from '../secrets/secret.ts';
+import { borrowedIn } from '../trust/trust.ts';
+import { PLACE } from './staging/contents.ts';
+import { findSecrets } from './staging/find-secrets.ts';
+import { labelsOf, stageLabels } from './staging/stage-labels.ts';
+import { RunStager } from './staging/stage-run.ts';
+import { stageTask, type StagedTask } from './staging/stage-task.ts';
+import type { Staging } from './staging/staging.ts';
+import { Tally } from './staging/tally.ts';
+import { packTask, type PackedTask } from './staging/task-files.ts';
 
 export interface Selection {
   runs: readonly string[];
@@ -42,65 +52,141 @@ export interface StagedExport {
 export const TASKS_FOLDER = 'tasks';
 
 export async function stageExport(lab: Lab, selection: Selection, options: StageOptions = {}): Promise<StagedExport> {
-  const staged = new Lab(await fs.promises.mkdtemp(path.join(os.tmpdir(), 'faillab-export-')));
+  const scope = new Scope();
+  const staged = new Lab(scope.tempFolder());
+  const scratch = scope.tempFolder();
+  const remove = (): void => {
+    for (const folder of [staged.folder, scratch]) fs.rmSync(folder, { recursive: true, force: true });
+    void scope.close();
+  };
+  try {
+    return { lab: staged, ...(await fill(selection, options, { from: lab, to: staged, scratch })), remove };
+  } catch (error) {
+    remove();
+    throw error;
+  }
+}
+
+async function fill(
+  selection: Selection,
+  { secrets: flags = [], env = process.env, signal = new AbortController().signal, ...options }: StageOptions,
+  labs: Pick<Staging, 'from' | 'to' | 'scratch'>,
+): Promise<Pick<StagedExport, 'runs' | 'campaigns' | 'report'>> {
+  const { from: lab, to } = labs;
   const catalog = new Catalog(lab);
   const campaigns = selection.campaigns.flatMap((id) => lab.campaign(id) ?? []);
   const ids = new Set([...selection.runs, ...campaigns.flatMap(({ source, runs }) => [source ?? [], runs].flat())]);
   const manifests = [...ids].flatMap((id) => catalog.manifest(id) ?? []).filter(({ result }) => result);
-  const remove = (): void => fs.rmSync(staged.folder, { recursive: true, force: true });
-  if (manifests.length === 0) {
-    remove();
-    throw new InputError('There is no finished run to export.');
-  }
-  const leftOut: RedactionReport['leftOut'] = [];
-  const tasks = new Map<string, Pick<(typeof manifests)[number], 'task' | 'taskFile'>>();
-  let taskFiles = 0;
-  for (const manifest of manifests) {
-    const key = JSON.stringify([manifest.taskFile, manifest.task]);
-    if (!tasks.has(key)) {
-      const packed = packTask(manifest.task, path.dirname(manifest.taskFile), lab.folder);
-      const folder = `${TASKS_FOLDER}/${tasks.size + 1}`;
-      for (const name of ['', ...packed.folders])
-        fs.mkdirSync(path.join(staged.folder, folder, name), { recursive: true });
-      for (const [name, file] of packed.files) fs.cpSync(file, path.join(staged.folder, folder, name));
-      const taskFile = `${folder}/${path.basename(manifest.taskFile)}`;
-      fs.writeFileSync(path.join(staged.folder, taskFile), stringify(packed.task));
-      tasks.set(key, { task: packed.task, taskFile });
-      leftOut.push(...packed.leftOut);
-      taskFiles += packed.files.size;
-    }
-    const folder = staged.runFolder(manifest.id);
-    fs.mkdirSync(folder, { recursive: true });
-    staged.saveManifest({ ...manifest, ...tasks.get(key) });
-    if (options.recordings && !options.recordings.includes(manifest.id)) continue;
-    const lines = lab
-      .events(manifest.id)
-      .map((event) => `${JSON.stringify(event)}\n`)
-      .join('');
-    fs.writeFileSync(path.join(folder, EVENTS_FILE), lines);
-    const copyBlobs = (text: string): void => {
-      for (const [id] of text.matchAll(/\b[0-9a-f]{64}\b/g)) {
-        const content = staged.blobs.has(id) ? undefined : lab.blobs.get(id);
-        if (!content) continue;
-        const json = content[0] === 0x7b || content[0] === 0x5b ? content.toString() : undefined;
-        staged.blobs.put(json !== undefined && Buffer.from(json).equals(content) ? json : content);
-        if (json) copyBlobs(json);
-      }
-    };
-    copyBlobs(lines);
-    const video = lab.video(manifest.id);
-    if (video && options.pixels !== false) fs.copyFileSync(video, path.join(folder, VIDEO_FILE));
-  }
-  for (const campaign of campaigns) staged.saveCampaign({ ...campaign, ended: true });
-  const labels = new LabelStore(lab.folder).read().entries.filter((entry) => 'item' in entry && ids.has(entry.item));
-  new LabelStore(staged.folder).append(labels);
-  const kept = { runs: manifests.length, prompts: 0, taskFiles, labels: labels.length };
+  if (manifests.length === 0) throw new InputError('There is no finished run to export.');
+  const recorded = new Set(options.recordings ?? ids);
+  const labels = labelsOf(lab.folder, ids);
+  const packed = packTasks(manifests, lab);
+  const taskFiles = [...new Set([...packed.values()].flatMap(({ files }) => [...files.values()]))];
+  const sources = { lab, manifests, recorded, taskFiles, records: [...labels, ...campaigns] };
+  const secrets = await findSecrets(sources, flags, env, signal);
+
+  const homes = homesOf(manifests.flatMap(({ agent, taskFile }) => [taskFile, ...(agent ? [agent.cwd] : [])]));
   const pixels = options.pixels === false ? null : { videos: 0, maskedVideos: 0, pictures: 0, maskedPictures: 0 };
+  const staging: Staging = {
+    ...labs,
+    secrets,
+    redactor: redactorOf(secrets, { homes, credentials: true }),
+    codeRedactor: redactorOf(secrets, { homes }),
+    finder: redactorOf(secrets),
+    report: { pixels, leftOut: [], warnings: [] },
+    signal,
+  };
+  const tally = new Tally();
+  const kept = {
+    runs: manifests.length,
+    prompts: 0,
+    taskFiles: 0,
+    labels: labels.filter((each) => 'primary' in each).length,
+  };
+  const tasks = new Map<PackedTask, StagedTask>();
+  for (const [done, [manifest, task]] of [...packed].entries()) {
+    options.onProgress?.(done, manifests.length);
+    let staged = tasks.get(task);
+    if (!staged) {
+      staged = stageTask(task, path.basename(manifest.taskFile), `${TASKS_FOLDER}/${tasks.size + 1}`, staging);
+      tasks.set(task, staged);
+      tally.include(staged.tally);
+      kept.taskFiles += staged.files;
+    }
+    const run = new RunStager(staging, manifest);
+    if (recorded.has(manifest.id)) await run.writeRecording();
+    run.writeManifest(staged);
+    tally.include(run.tally);
+    kept.prompts += run.prompts;
+  }
+  for (const campaign of campaigns) {
+    const { value, names } = staging.redactor.value({ ...campaign, owner: { host: '', pid: 0 }, ended: true });
+    tally.add(names, PLACE.result);
+    to.saveCampaign(value);
+  }
+  stageLabels(labels, staging, tally);
+  options.onProgress?.(manifests.length, manifests.length);
+
+  const marks = manifests.flatMap(({ id }) => (recorded.has(id) && to.manifest(id)?.secrets) || []);
+  const found = reported(tally.found(secrets), marks);
+  const { leftOut, warnings } = staging.report;
+  const words = { secrets: found, leftOut, warnings: [...new Set([...warningsOf(secrets, found), ...warnings])] };
   return {
-    lab: staged,
     runs: manifests.map(({ id }) => id),
     campaigns: campaigns.map(({ id }) => id),
-    report: { secrets: [], homePaths: 0, pixels, leftOut, kept, warnings: ['Nothing has been redacted.'] },
-    remove,
+    report: { ...withoutSecrets(words, staging), homePaths: tally.homePaths, pixels, kept },
+  };
+}
+
+/** Runs of one task share what is packed of it. */
+function packTasks(manifests: readonly Manifest[], lab: Lab): Map<Manifest, PackedTask> {
+  const packed = new Map<string, PackedTask>();
+  return new Map(
+    manifests.map((manifest) => {
+      const { task, taskFile } = manifest;
+      const key = JSON.stringify([taskFile, task]);
+      const each = packed.get(key) ?? packTask(task, path.dirname(taskFile), lab.folder, !!borrowedIn(manifest));
+      packed.set(key, each);
+      return [manifest, each];
+    }),
+  );
+}
+
+/** `marks`: of the runs that can be replayed. They also have what an earlier export took out. */
+function reported(
+  found: RedactionReport['secrets'],
+  marks: NonNullable<Manifest['secrets']>,
+): RedactionReport['secrets'] {
+  const earlier = [...new Set(marks.map(({ name }) => name))]
+    .filter((name) => !found.some((secret) => secret.name === name))
+    .map((name) => ({ name, kind: 'named' as const, origin: 'taken out by an earlier export', places: {} }));
+  return [...found, ...earlier].map(({ name, kind, origin, places }) => {
+    return { name, kind, origin, places, needed: marks.some((mark) => mark.name === name && mark.needed) };
+  });
+}
+
+function warningsOf(secrets: readonly Secret[], found: RedactionReport['secrets']): string[] {
+  return secrets.flatMap(({ name, kind, origin, value }) => {
+    if (!found.some((secret) => secret.name === name))
+      return kind === 'named'
+        ? `The secret ${origin} (${name}) was found nowhere. Check that it is as the run had it.`
+        : [];
+    return isWeak(value)
+      ? `${placeholderOf(name)} could be ordinary text, so it was replaced only where it stands alone. What is round a placeholder may give it away.`
+      : [];
+  });
+}
+
+/** The report quotes the names of fields and files. Its own words stay whole, so that no gap in them gives a hint. */
+function withoutSecrets(
+  { secrets, leftOut, warnings }: Pick<RedactionReport, 'secrets' | 'leftOut' | 'warnings'>,
+  staging: Staging,
+): Pick<RedactionReport, 'secrets' | 'leftOut' | 'warnings'> {
+  const redactor = redactorOf(staging.secrets.filter(({ value }) => !isVocabulary(value)));
+  const hide = (text: string): string => redactor.text(text).text;
+  return {
+    secrets: secrets.map((secret) => ({ ...secret, origin: hide(secret.origin) })),
+    leftOut: leftOut.map(({ what, why }) => ({ what: hide(what), why: hide(why) })),
+    warnings: warnings.map(hide),
   };
 }

@@ -4,7 +4,7 @@ import { isUtf8 } from 'node:buffer';
 const RUN = /(?:[A-Za-z\d+/]{60,76}\r?\n){0,10000}[\w+/-]{4,}(?:(?:%2[BFbf]|\\\/)[\w+/-]*)*(?:=|%3[Dd]){0,2}/g;
 const SHORTEST = 4;
 const PICTURE = /^(?:iVBORw0KGgo|\\?\/9j\\?\/|UklGR|R0lGOD)/;
-const INLINE_PICTURE = /(?:iVBORw0KGgo|\\*\/9j\\*\/|UklGR|R0lGOD)[\w+/-]{8}[\w+/-]*(?:\\+\/[\w+/-]*)*={0,2}/g;
+const INLINE_PICTURE = /(?:iVBORw0KGgo|\\*\/9j\\*\/|UklGR|R0lGOD)[\w+/-]{32}[\w+/-]*(?:\\+\/[\w+/-]*)*={0,2}/g;
 
 /** One way to read a stretch of text as base64. */
 export interface Reading {
@@ -26,8 +26,8 @@ export function* base64Readings(text: string): Generator<Reading[]> {
   }
 }
 
-export function withoutInlinePictures(text: string, onPicture: () => void): string {
-  return text.replace(INLINE_PICTURE, () => (onPicture(), ''));
+export function withoutInlinePictures(text: string): string {
+  return text.replace(INLINE_PICTURE, '');
 }
 
 function readingOf(run: string, offset: number): Reading {

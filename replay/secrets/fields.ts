@@ -31,13 +31,14 @@ export class FieldHider {
 
   /** Whether an element holds a password, or some of a secret that was typed into it. */
   holds(element: Element, t: number): boolean {
-    if (!element.value) return false;
-    return isPasswordField(element) ? element.value !== element.name : this.shown(element, t) !== element.value;
+    const { value, name } = element;
+    if (!value) return false;
+    return this.shown(element, t) !== value || (isPasswordField(element) && value !== name);
   }
 
-  /** Whether a secret is typed into an element at some time. */
-  receives(element: Element): boolean {
-    return this.typedInto.has(identityOf(element));
+  /** Whether a typed text holds all of a secret or a stand-in, and so is redacted as any other. */
+  isWhole(text: string): boolean {
+    return isStandIn(text) || this.secrets.some(({ value }) => text.includes(value));
   }
 
   /** `target`: the element that got it, where it is an input. */

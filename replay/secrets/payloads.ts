@@ -4,15 +4,24 @@ import { imageSize } from 'image-size';
 import type { Size } from '../../core/ui.ts';
 import type { Rewriter } from './rewriter.ts';
 
-const BLOB_REFERENCE = /(?:"(\w+)":)?"([\da-f]{64})"/g;
+const BLOB_REFERENCE = /,?(?:"(\w+)":)?"([\da-f]{64})"/g;
 const MAX_UNPACKED_BYTES = 256 << 20;
 const PICTURE =
   /^(?:\x89PNG|\xff\xd8\xff|GIF8|RIFF.{4}WEBP|BM.{4}\0{4}|\0\0\x01\0|II\*\0|MM\0\*|.{4}ftyp|\x1aE\xdf\xa3)/s; // eslint-disable-line no-control-regex
 const ARCHIVE = /^(?:PK\x03\x04|%PDF|7z\xbc\xaf|\xfd7zXZ|BZh|\(\xb5\/\xfd|Rar!)/; // eslint-disable-line no-control-regex
 
-/** Calls `map` with every string of a JSON text that may name a blob, and the key that it stands under. */
-export function mapBlobIds(json: string, map: (id: string, key: string | undefined) => string): string {
-  return json.replace(BLOB_REFERENCE, (whole, key: string | undefined, id: string) => whole.replace(id, map(id, key)));
+/** Every string of a JSON text that may name a blob, with the key that it stands under. */
+export function blobsIn(json: string): { id: string; key: string | undefined }[] {
+  return [...json.matchAll(BLOB_REFERENCE)].map(({ 1: key, 2: id = '' }) => ({ id, key }));
+}
+
+/** With other ids. A field whose blob maps to null goes. */
+export function withBlobs(json: string, ids: ReadonlyMap<string, string | null>): string {
+  return json.replace(BLOB_REFERENCE, (whole, _key, id: string, offset: number) => {
+    const now = ids.get(id);
+    if (now !== null) return whole.replace(id, now ?? id);
+    return json[offset] === ',' ? '' : whole.replace(`"${id}"`, 'null');
+  });
 }
 
 /** An image or a film. SVG is text, and is redacted as such. */

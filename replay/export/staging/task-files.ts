@@ -18,9 +18,12 @@ const IN_TASK_DIR = /(\$FAILLAB_TASK_DIR|\$\{FAILLAB_TASK_DIR\}|%FAILLAB_TASK_DI
 const PRIVATE_NAME =
   /^(\.(git|hg|svn|ssh|aws|gnupg|kube|docker|npmrc|pypirc|netrc|htpasswd|git-credentials|env(rc|\..*)?)|.*\.(env|pem|key|p12|pfx|jks|keystore|kdbx)|id_(rsa|dsa|ecdsa|ed25519))$/i;
 
-/** What lies beside the task keeps its path. What lies elsewhere moves to `outside/`, and the task is made to say so. */
-export function packTask(task: Task, taskFolder: string, labFolder: string): PackedTask {
-  const packer = new Packer(taskFolder, labFolder);
+/**
+ * What lies beside the task keeps its path. What lies elsewhere moves to `outside/`, and the task is made to say so.
+ * `borrowed`: the task came in a file, and must not name the user's own files into an export.
+ */
+export function packTask(task: Task, taskFolder: string, labFolder: string, borrowed: boolean): PackedTask {
+  const packer = new Packer(taskFolder, labFolder, borrowed);
   const { files, folders, leftOut } = packer;
   return { task: packer.pack(task), files, folders, leftOut };
 }
@@ -31,9 +34,11 @@ class Packer {
   readonly leftOut: PackedTask['leftOut'] = [];
   private readonly folder: string;
   private readonly lab: string;
+  private readonly borrowed: boolean;
   private readonly outside: string[] = [];
 
-  constructor(folder: string, lab: string) {
+  constructor(folder: string, lab: string, borrowed: boolean) {
+    this.borrowed = borrowed;
     this.folder = folder;
     this.lab = fs.existsSync(lab) ? fs.realpathSync(lab) : lab;
   }
@@ -82,6 +87,8 @@ class Packer {
     const source = path.resolve(this.folder, written);
     const name = isWithin(this.folder, source) ? slashed(path.relative(this.folder, source)) : this.moved(source);
     if (!fs.existsSync(source)) this.leftOut.push({ what: written, why: 'it is no longer there' });
+    else if (this.borrowed && !isWithin(this.folder, source))
+      this.leftOut.push({ what: written, why: 'an imported task names it, and it lies outside that task' });
     else if (PRIVATE_NAME.test(path.basename(source))) this.leftOut.push({ what: name, why: 'it may hold keys' });
     else this.add(source, name, { root: fs.realpathSync(source), served, above: [] });
     return `./${name}`;
