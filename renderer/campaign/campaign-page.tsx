@@ -24,6 +24,7 @@ import { Durations } from './durations.tsx';
 import { FailureGroups } from './failure-groups.tsx';
 import { Rate } from './rate.tsx';
 import { relativesOf, sharesTask } from './relatives.ts';
+import { ReplacedRuns } from './replaced-runs.tsx';
 import { ResultGrid, type Numbered } from './result-grid.tsx';
 import { ResultTable } from './result-table.tsx';
 import './campaign-page.css';
@@ -133,6 +134,7 @@ function CampaignView(detail: CampaignDetail): ReactNode {
               </p>
             )}
           </section>
+          <ReplacedRuns campaign={campaign} />
           {results.length > 0 && <Durations results={results} planned={planned.length} />}
           <FailureGroups campaign={campaign} results={results} />
           <ResultGrid results={results} />

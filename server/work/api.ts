@@ -5,6 +5,7 @@ import type { Mode, Run } from '../../core/run.ts';
 import type { Task } from '../../core/task.ts';
 import type { TrustRequest } from '../../core/trust.ts';
 import type { SurfaceKind } from '../../core/ui.ts';
+import type { ResumePreview, WorldPreview, WorldSetup } from './world-api.ts';
 
 export interface WorkCalls {
   taskChoices(): TaskChoices;
@@ -20,6 +21,8 @@ export interface WorkCalls {
   startDemo(): Job;
   previewReplay(input: ReplaySetup): ReplayPreview;
   startReplay(input: ReplaySetup & HostConsent): Job;
+  previewResume(input: { campaign: string }): ResumePreview;
+  startResume(input: { campaign: string } & HostConsent): Job;
 
   /** Those of this launch, newest first. */
   jobs(): Job[];
@@ -81,7 +84,7 @@ export interface RecordingSetup {
 }
 
 /** As typed. An empty field takes its default, and an empty command is the recorded one. */
-export interface ReplaySetup {
+export interface ReplaySetup extends WorldSetup {
   run: string;
   mode?: Mode;
   count: string;
@@ -94,6 +97,8 @@ export interface ReplaySetup {
 /** A task on the user's own screen starts only once they have seen `hostWarning`. */
 export interface HostConsent {
   hostAccepted?: boolean;
+  /** A replay on a live site or a real device starts only once they have seen `liveWarning`. */
+  liveAccepted?: boolean;
   /** An imported run is replayed only once they have agreed to `trust`. */
   trusted?: boolean;
 }
@@ -105,6 +110,7 @@ interface Preview<Setup> {
   /** Where model traffic would go, in sentences. */
   traffic: string[];
   hostWarning?: string;
+  liveWarning?: string;
   trust?: TrustRequest;
 }
 
@@ -116,6 +122,7 @@ export interface RecordingPreview extends Preview<RecordingSetup> {
 
 export interface ReplayPreview extends Preview<ReplaySetup> {
   mode: Mode;
+  world?: WorldPreview;
   /** What the empty fields stand for. */
   usual: Pick<ReplaySetup, 'count' | 'timeout' | 'command' | 'folder' | 'upstream'>;
 }

@@ -11,16 +11,23 @@ import { listFolder, readFile, typedPath } from './files.ts';
 import { Jobs } from './jobs.ts';
 import { readRecordingSetup } from './recording-setup.ts';
 import { readReplaySetup } from './replay-setup.ts';
+import { prepareResume, previewResume } from './resume-setup.ts';
 import { taskChoices } from './task-choices.ts';
 import { checkDraft, readDraft, saveDraft } from './task-drafts.ts';
+import { worldShape } from './world-setup.ts';
 
 const text = z.string().refine((typed) => !typed.includes('\0'), 'must hold no NUL character');
 const typed = text.default('');
 const agent = { command: typed, folder: typed, upstream: typed, timeout: typed };
 const recording = z.object({ task: text, driver: z.enum(['agent', 'hand', 'bundled']), ...agent, seed: typed });
-const replay = z.object({ run: text, mode: modeSchema.optional(), count: typed, ...agent });
-const consent = { hostAccepted: z.boolean().optional(), trusted: z.boolean().optional() };
+const replay = z.object({ run: text, mode: modeSchema.optional(), count: typed, ...agent, ...worldShape });
+const consent = {
+  hostAccepted: z.boolean().optional(),
+  liveAccepted: z.boolean().optional(),
+  trusted: z.boolean().optional(),
+};
 const draft = z.object({ written: z.record(z.string(), z.unknown()), file: text });
+const ofCampaign = z.object({ campaign: text });
 const ofJob = z.object({ job: z.string() });
 const count = z.number().int().nonnegative();
 const seen = z.object({ revision: count, run: z.string().optional(), events: count, frame: count });
@@ -57,6 +64,11 @@ export function workArea({ catalog, announce }: AreaContext): Area<WorkCalls> & 
       startReplay: {
         input: replay.extend(consent),
         run: async (setup) => jobs.start(await readReplaySetup(catalog, setup).prepare(), setup),
+      },
+      previewResume: { input: ofCampaign, run: ({ campaign }) => previewResume(catalog, campaign) },
+      startResume: {
+        input: ofCampaign.extend(consent),
+        run: async (given) => jobs.start(await prepareResume(catalog, given.campaign, given.trusted), given),
       },
 
       jobs: { input: z.undefined(), run: () => jobs.list() },

@@ -76,7 +76,7 @@ export class RunningJob {
     const { plan, shown } = this;
     return {
       id: this.id,
-      kind: plan.source ? 'replay' : this.hand ? 'hand' : 'agent',
+      kind: (plan.source ?? this.outcome.campaign) ? 'replay' : this.hand ? 'hand' : 'agent',
       task: plan.task.id,
       taskFile: plan.file,
       surface: plan.task.surface,

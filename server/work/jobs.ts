@@ -3,6 +3,7 @@ import { usesHostDisplay } from '../../core/task.ts';
 import { newId, type Lab } from '../../recorder/store/lab.ts';
 import { HOST_WARNING } from '../../recorder/surfaces/desktop/host/warning.ts';
 import { HandTurn } from '../../replay/hand-turn.ts';
+import { liveWarning } from '../../replay/live-warning.ts';
 import type { Plan } from '../../replay/plan.ts';
 import { recordRun } from '../../replay/record-run.ts';
 import { campaignSize, runCampaign } from '../../replay/run-campaign.ts';
@@ -17,12 +18,22 @@ const ENDED_KEPT = 20;
 /** A plan that is ready to run. */
 export interface Prepared {
   plan: Plan;
+  /** Those of a campaign's other tasks. */
+  others?: Plan[];
   /** For a replay. */
   runs?: number;
   /** Takes the place of the replay. */
   investigate?(this: void, job: RunningJob): Promise<unknown>;
   /** Ends what was started for it, such as a scripted model. */
   close?(this: void): Promise<void>;
+}
+
+/** A warning that the user has yet to see. One recording of a live site needs none: it is what they asked for. */
+function unaccepted({ plan, others = [], runs, investigate }: Prepared, consent: HostConsent): string | undefined {
+  const plans = [plan, ...others];
+  if (!consent.hostAccepted && plans.some(({ task }) => usesHostDisplay(task))) return HOST_WARNING;
+  if (consent.liveAccepted || !(plan.source ?? investigate)) return undefined;
+  return plans.map((each) => liveWarning(each, runs, null)).find(Boolean);
 }
 
 /** The recordings and campaigns that were started from the app. */
@@ -48,15 +59,16 @@ export class Jobs {
     return job;
   }
 
-  async start({ plan, runs, investigate, close }: Prepared, { hostAccepted }: HostConsent): Promise<Job> {
-    const obstacle = usesHostDisplay(plan.task) && !hostAccepted ? HOST_WARNING : this.obstacle();
+  async start(prepared: Prepared, consent: HostConsent): Promise<Job> {
+    const { plan, investigate, close } = prepared;
+    const obstacle = unaccepted(prepared, consent) ?? this.obstacle();
     if (obstacle) {
       await close?.();
       throw new InputError(obstacle);
     }
     const hand = plan.agent || plan.source ? undefined : new HandTurn();
     const usual = (job: RunningJob): Promise<unknown> =>
-      plan.source ? this.replay(job, plan, runs) : this.record(job, { ...plan, guest: hand?.host });
+      plan.source ? this.replay(job, prepared) : this.record(job, { ...plan, guest: hand?.host });
     const job = new RunningJob(plan, (begun) => (investigate ?? usual)(begun).finally(close), this.announce, hand);
     const forgotten = this.all.filter(({ ended }) => ended).slice(ENDED_KEPT);
     this.all = [job, ...this.all.filter((each) => !forgotten.includes(each))];
@@ -81,9 +93,10 @@ export class Jobs {
     job.recorded(await recordRun(this.lab, plan, { id, onEvent, onOpen, onClose, signal: job.signal }));
   }
 
-  private async replay(job: RunningJob, plan: Plan, runs: number | undefined): Promise<void> {
+  private async replay(job: RunningJob, { plan, runs, close }: Prepared): Promise<void> {
     await runCampaign(this.lab, [plan], {
       ...campaignSize([plan], { runs }),
+      resumable: !close,
       signal: job.signal,
       watch: (id) => job.runBegins(id),
       onProgress: (campaign, ended) => job.progressed(campaign, ended),

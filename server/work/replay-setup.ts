@@ -10,6 +10,7 @@ import { borrowedAgent } from './borrowed-agent.ts';
 import { bundledFor, SCRIPTED_TRAFFIC, withScriptedModel } from './bundled-tasks.ts';
 import { Fields } from './fields.ts';
 import type { Prepared } from './jobs.ts';
+import { readWorldSetup } from './world-setup.ts';
 
 const NO_TRAFFIC = {
   actions: 'No agent runs, and no model is called.',
@@ -25,10 +26,15 @@ export function readReplaySetup(
   const run = catalog.findRun(setup.run);
   const mode = setup.mode ?? usualMode(run);
   const fields = new Fields<ReplaySetup>(setup);
-  const manifest = fields.read('run', () => replayable(lab, run));
+  const manifest = fields.read('run', () => replayable(lab, run, setup.network));
   const onHost = manifest !== undefined && usesHostDisplay(manifest.task);
   const runs = fields.wholeNumber('count', 1, 10_000);
   const timeoutMs = fields.timeoutMs();
+  // Even where its served folder is gone, since the recorded network is the way round that.
+  const stored = lab.manifest(run.id);
+  const world =
+    stored &&
+    readWorldSetup(setup, fields, { manifest: stored, events: lab.events(run.id), mode, runs: runs ?? DEFAULT_RUNS });
   // The scripted model that such a run had has gone with its port, so a live replay gets another.
   const bundled = manifest && bundledFor(manifest);
   const borrowed = manifest && mode !== 'actions' ? borrowedAgent(manifest, setup, fields) : undefined;
@@ -46,7 +52,12 @@ export function readReplaySetup(
     preview: {
       mode,
       problems: fields.problems,
-      traffic: mode !== 'live' ? [NO_TRAFFIC[mode]] : scripted ? [SCRIPTED_TRAFFIC] : (agent?.traffic ?? []),
+      traffic:
+        mode !== 'live'
+          ? [NO_TRAFFIC[mode]]
+          : [...(world?.fork ?? []), ...(scripted ? [SCRIPTED_TRAFFIC] : (agent?.traffic ?? []))],
+      world: world?.preview,
+      liveWarning: world?.liveWarning,
       hostWarning: onHost ? HOST_WARNING : undefined,
       trust: manifest && trustRequest(lab, manifest, choice),
       usual: {
@@ -60,7 +71,14 @@ export function readReplaySetup(
     async prepare() {
       if (Object.keys(fields.problems).length > 0) fields.refuse();
       const plan = (upstream: string | undefined): Promise<Plan> =>
-        planReplay(lab, run, choice.command, { mode, timeoutMs, upstream, cwd: choice.cwd, trust: setup.trusted });
+        planReplay(lab, run, choice.command, {
+          ...world?.options,
+          mode,
+          timeoutMs,
+          upstream,
+          cwd: choice.cwd,
+          trust: setup.trusted,
+        });
       return { ...(scripted ? await withScriptedModel(scripted, plan) : { plan: await plan(agent?.upstream) }), runs };
     },
   };

@@ -2,6 +2,7 @@ import { Fragment, type ReactNode } from 'react';
 import { describeOrigin } from '../../../core/converted.ts';
 import { formatDuration } from '../../../core/duration.ts';
 import type { Run } from '../../../core/run.ts';
+import { worldFacts } from '../../../core/world-facts.ts';
 import { Notice } from '../../parts/notice.tsx';
 import { countOf } from '../../parts/wording.ts';
 import { CLAIMS, describeExit } from '../verdict.tsx';
@@ -16,6 +17,7 @@ export function RunPanel({ run }: { run: Run }): ReactNode {
     Time: run.converted ? run.durationMs > 0 && time : `${time} of ${formatDuration(run.timeoutMs)} allowed`,
     From: describeOrigin(run),
     Size: [countOf(steps, 'step'), countOf(modelCalls, 'model call'), countOf(actions.length, 'action')].join(', '),
+    ...Object.fromEntries(worldFacts(run)),
     Command: agent && <code>{agent.command.map(quoted).join(' ')}</code>,
     Folder: agent && <code>{agent.cwd}</code>,
   };
