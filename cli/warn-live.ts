@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { liveWarning } from '../replay/live-warning.ts';
 import type { Plan } from '../replay/plan.ts';
+import { EXIT } from './exit-codes.ts';
 import { interruptSignal } from './interrupt.ts';
 import { say } from './print/terminal.ts';
 
@@ -17,5 +18,8 @@ export async function warnIfLive(plans: Plan[], runs: number | undefined, { yes 
   for (const warning of warnings) say(`warning: ${warning}`);
   if (warnings.size === 0 || yes || !process.stdin.isTTY || !process.stderr.isTTY) return;
   say(`Starting in ${WAIT_SECONDS} seconds. Press Ctrl-C to stop, or give --yes to skip this wait.`);
-  await sleep(WAIT_SECONDS * 1000, undefined, { signal: interruptSignal() }).catch(() => {});
+  await sleep(WAIT_SECONDS * 1000, undefined, { signal: interruptSignal() }).catch(() => {
+    say('Nothing was run.');
+    process.exit(EXIT.interrupted);
+  });
 }

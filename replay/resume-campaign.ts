@@ -12,6 +12,7 @@ import type { Catalog } from './catalog.ts';
 import { missingFiles } from './plan-world.ts';
 import { checkProgram, type Plan } from './plan.ts';
 import { campaignSize, makeRuns, replaceRun, type CampaignOptions, type HeldCampaign } from './run-campaign.ts';
+import { requireSecrets } from './secrets/variables.ts';
 import { requireTrust, trustRequest, type AgentChoice } from './trust/trust.ts';
 
 export interface ResumeOptions {
@@ -73,8 +74,8 @@ export async function planResume(catalog: Catalog, campaign: Campaign, options: 
   const [first, ...others] = setup.plans;
   const choice = choiceOf(first);
   if (source) requireTrust(lab, source.manifest, choice, options.trust);
-
-  const agent = first.agent && (await agentNow(first.agent));
+  if (source) requireSecrets(source.manifest);
+  const agent = first.agent && (await agentNow(first.agent, source?.manifest.secrets !== undefined));
   const upstream = options.upstream ?? first.upstream;
   const routes = agent && first.mode === 'live' ? resolveRoutes({ env: process.env, cwd: agent.cwd, upstream }) : [];
   const traffic = describeRoutes(routes);
@@ -150,10 +151,15 @@ function choiceOf({ agent, borrowed }: StoredPlan): AgentChoice {
   return { command: agent && !borrowed?.agent ? agent.command : [], cwd: agent?.cwd ?? process.cwd() };
 }
 
-async function agentNow({ command, cwd }: AgentCommand): Promise<AgentCommand> {
+/** `restored`: its placeholders are those of a redacted run, and are filled in another way. */
+async function agentNow({ command, cwd }: AgentCommand, restored: boolean): Promise<AgentCommand> {
   if (!fs.existsSync(cwd))
     throw new InputError(`The agent's folder ${cwd} is gone. Put it back, or start a new campaign.`);
   checkProgram(command[0] ?? '', cwd);
+  const [, unset] =
+    [...command.join(' ').matchAll(/\{env:([\w-]+)\}/g)].find(([, name = '']) => !process.env[name]) ?? [];
+  if (unset && !restored)
+    throw new InputError(`The agent's command takes a value from ${unset}, which is not set. Set it as it was.`);
   return { command, cwd, git: await gitState(cwd) };
 }
 

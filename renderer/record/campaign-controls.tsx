@@ -10,7 +10,9 @@ import { ResumeButton } from './resume-button.tsx';
 /** Progress and cancel, for one line of a heading. Once the campaign has ended, the way to go on with it. */
 export function CampaignControls({ detail: { campaign } }: { detail: CampaignDetail }): ReactNode {
   const { source, jobs } = useWorkspace();
-  const job = useField(jobs, 'jobs').find((each) => each.campaign?.id === campaign.id);
+  const job = useField(jobs, 'jobs').find(
+    (each) => each.campaign?.id === campaign.id || each.investigation?.campaigns.includes(campaign.id),
+  );
   if (!campaign.running) return campaign.resumable && !source.inline && <ResumeButton campaign={campaign} />;
   return (
     <span className="line" role="group" aria-label="Under way">

@@ -41,6 +41,7 @@ test('a campaign that was killed goes on where it was, and of two who resume it 
   expect(killed).toMatchObject({ running: false, resumable: true, valid: 1 });
   expect(JSON.stringify(new Resumable(workspace.lab, id).setup())).not.toContain(KEY);
 
+  expect(await workspace.faillab(['resume'])).toMatchObject({ code: 2, stderr: expect.stringContaining('MY_API_KEY') });
   const resumers = [1, 2].map(() => workspace.faillab(['resume', '--json'], env));
   expect(await Promise.race(resumers)).toMatchObject({ code: 2, stderr: expect.stringContaining(`${id} is running`) });
   workspace.write('go', '');

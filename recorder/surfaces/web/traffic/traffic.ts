@@ -108,8 +108,17 @@ export class Traffic {
   watchWorker(session: CdpSession, window: string | undefined): void {
     this.listen(session, window);
     void this.attachWorkers(session, window);
+    const { pin } = this;
+    session.on('Debugger.paused', () => {
+      if (pin) session.post('Runtime.evaluate', { expression: pin });
+      session.post('Debugger.disable');
+    });
     const release = (): void => {
-      if (this.pin) session.post('Runtime.evaluate', { expression: this.pin });
+      // A worker has no address until its script has come, and a pin that asks for it sooner crashes the page.
+      if (pin) {
+        session.post('Debugger.enable', {});
+        session.post('Debugger.setInstrumentationBreakpoint', { instrumentation: 'beforeScriptExecution' });
+      }
       session.post('Runtime.runIfWaitingForDebugger');
     };
     // A service worker that was stopped for being idle is paused again when it is next needed.
