@@ -18,6 +18,16 @@ export function sameWrongState(source: readonly CheckResult[], trial: readonly C
   return wrong(source) === wrong(trial);
 }
 
+/** A loop, or a slip in a reply or a prompt, is about no one action. The nearest may have no part in the failure. */
+export function isAboutOneAction({ pattern }: Finding): boolean {
+  return ![
+    'progress-check-failure',
+    'context-budget-overflow',
+    'tool-schema-mismatch',
+    'observation-hallucination',
+  ].includes(pattern);
+}
+
 /**
  * The number of the action that a finding points at: the one in its evidence or its step. Where the slip was that
  * nothing reached the screen, it is the last action before it.

@@ -5,6 +5,7 @@ import type { MinimizeReport } from '../../core/minimize/report.ts';
 import {
   actionOfFinding,
   counterpartsOf,
+  isAboutOneAction,
   landmarksAt,
   oracleHeld,
   sameWrongState,
@@ -21,6 +22,8 @@ export class Goal {
   readonly source: Run;
   readonly recording: Recording;
   private readonly actions: Action[];
+  /** Where the finding is about no one action: the nearest, which counts only if the oracle cannot tell. */
+  private readonly nearest: number | undefined;
   /** For each of those actions, what must be on the screen that it meets. */
   private readonly landmarks = new Map<Action, string[]>();
 
@@ -32,7 +35,8 @@ export class Goal {
     this.actions = actionsOf(recording.events);
     const [own] = source.primary ? source.findings : [];
     this.finding = own ? minimizedSchema.shape.finding.parse({ ...own, run: id }) : minimized?.finding;
-    const pointedAt = own ? [actionOfFinding(own, recording.events) ?? []].flat() : (minimized?.about ?? []);
+    this.nearest = own && actionOfFinding(own, recording.events);
+    const pointedAt = own && this.nearest && isAboutOneAction(own) ? [this.nearest] : (minimized?.about ?? []);
     this.about = [...new Set(keep.length > 0 ? keep : pointedAt)].sort((a, b) => a - b);
     this.chosenBy = keep.length > 0 ? 'user' : this.about.length === 0 ? null : this.finding ? 'finding' : 'last';
 
@@ -49,7 +53,7 @@ export class Goal {
       throw new InputError(`Run ${id} has ${counted(this.actions.length, 'action')}, so --keep cannot name ${stray}.`);
     if (this.actions.length === 0 && !source.faults?.length)
       throw new InputError(`Run ${id} has no actions to shrink. \`faillab triage ${id}\` says where its failure lies.`);
-    if (checks.length === 0 && this.about.length === 0) {
+    if (checks.length === 0 && this.about.length === 0 && !this.nearest) {
       const cause = outcome === 'interrupted' ? 'was stopped before it was judged' : 'has no oracle';
       throw new InputError(
         `Run ${id} ${cause}, and no finding points at an action, so nothing says what its failure is. Record it with an oracle, or name the action that went wrong with --keep.`,
@@ -84,7 +88,7 @@ export class Goal {
    */
   requireSameScreen(replays: Recording[]): void {
     if (this.about.length === 0 && this.actions.length > 0)
-      [this.about, this.chosenBy] = [[this.actions.length], 'last'];
+      [this.about, this.chosenBy] = this.nearest ? [[this.nearest], 'finding'] : [[this.actions.length], 'last'];
     for (const action of this.aboutActions()) {
       let steady = landmarksAt(this.recording, action, this.named());
       for (const replay of replays) {
