@@ -18,7 +18,7 @@ const HEADER_LINE = new RegExp(
   String.raw`(?<![\w-])(${HEADER})(?:\\?["'])?: ?(?:b?\\?["'])?((?:[^\r\n"'\\]|(?<==)"[^\s"]*")+)`,
   'gi',
 );
-const AUTHORIZATION = /^((?:Basic|Bearer|Token|Digest|Negotiate|NTLM|OAuth|ApiKey|AWS4-HMAC-SHA256) +)?(\S.*?)\s*$/i;
+const AUTHORIZATION = /^((?:Basic|Bearer|Token|Digest|Negotiate|NTLM|OAuth|ApiKey|AWS4-HMAC-SHA256) +)?(\S.*)$/is;
 const COOKIE = /(?:^|[;\n])\s*([\w.%$!#*+|~-]+)=([^;\s]+)/g;
 const COOKIE_ATTRIBUTE = /^(path|domain|expires|max-age|samesite|priority)$/i;
 const PASSWORD_KEY = String.raw`pass(?:word|wd|phrase|code)`;
@@ -50,7 +50,7 @@ function inHeader(header: string, text: string, start: number, surely: boolean):
         : [{ offset: start + index + pair.length - value.length, value, name, in: 'cookie' }],
     );
   }
-  const [, scheme = '', rest = ''] = AUTHORIZATION.exec(text) ?? [];
+  const [, scheme = '', rest = ''] = AUTHORIZATION.exec(text.trimEnd()) ?? [];
   const value = surely || /^(Digest|OAuth|AWS4)/i.test(scheme) ? rest : (/^[\w.~+/=:-]*/.exec(rest)?.[0] ?? '');
   const likely = surely || (scheme ? value.length >= 8 || /\d/.test(value) : isRandom(value));
   return value && likely && !isStandIn(rest)

@@ -21,7 +21,7 @@ export class GivenSecrets {
   private readonly secrets: Secret[];
 
   constructor(source: Manifest | undefined, env = process.env) {
-    this.marks = source?.secrets?.map((mark) => ({ ...mark, given: env[variableOf(mark.name)] ? true : undefined }));
+    this.marks = source?.secrets?.map((mark) => ({ ...mark, given: env[variableOf(mark.name)] ? true : mark.given }));
     this.secrets = (this.marks ?? []).flatMap(({ name, variable }): Secret[] => {
       const value = env[variableOf(name)];
       return value ? [{ name, variable, value, kind: 'named', origin: 'given again' }] : [];

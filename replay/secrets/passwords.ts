@@ -27,7 +27,9 @@ export function addPasswords(
   for (const stretch of stretches) {
     const typed = stretch.typed.filter(({ target }) => isPasswordField(target));
     const field = typed[0]?.target as Field;
-    list.add(passwordOf(field, textOf({ typed }), 'typed into'));
+    // One text may also hold the Tab or the Enter that follows.
+    const [value = ''] = /[^\t\r\n]+/.exec(textOf({ typed })) ?? [];
+    list.add(passwordOf(field, value, 'typed into'));
   }
 
   const fieldOf = fieldFinder(sorted);

@@ -63,7 +63,7 @@ export async function maskPicture(
   if (boxes.length === 0) return content;
   const [source, target] = [path.join(folder, `picture.${size.type}`), path.join(folder, `masked.${size.type}`)];
   fs.writeFileSync(source, content);
-  const filter = boxes.map((box) => `${drawn(box)}:replace=1`).join();
+  const filter = boxes.map(drawn).join();
   const output = ['-frames:v', '1', '-c:v', ...codec, '-f', 'image2', '-update', '1', `file:${target}`];
   await runFfmpeg(['-i', `file:${source}`, '-vf', filter, ...output], signal);
   return fs.readFileSync(target);
