@@ -11,6 +11,7 @@ import type { Importer } from './importer.ts';
 const WHAT = 'a browser-use history';
 const words = z.string().nullish();
 const fields = z.record(z.string(), z.unknown());
+const seconds = z.number().max(1e11, 'a time should be in seconds since 1970');
 const mind = { thinking: words, evaluation_previous_goal: words, memory: words, next_goal: words };
 
 const itemSchema = z.object({
@@ -41,8 +42,8 @@ const itemSchema = z.object({
   }),
   metadata: z
     .object({
-      step_start_time: z.number(),
-      step_end_time: z.number(),
+      step_start_time: seconds,
+      step_end_time: seconds,
       step_number: z.number().nullish(),
     })
     .nullish(),
@@ -71,7 +72,7 @@ export const browserUse: Importer = {
 
 function writeHistory(history: Item[], file: string, draft: Draft): Setting {
   const first = history.find(({ metadata }) => metadata)?.metadata?.step_start_time;
-  const clock = (seconds: number | undefined): number => ((seconds ?? NaN) - (first ?? NaN)) * 1000;
+  const clock = (time: number | undefined): number => ((time ?? NaN) - (first ?? NaN)) * 1000;
   const lost: string[] = [];
   const outOfSteps = OUT_OF_STEPS.test(history.at(-1)?.result[0]?.error ?? '');
   let end = -1;

@@ -52,7 +52,7 @@ export async function chooseFolder(): Promise<Given[]> {
   return name ? [{ name, within: () => Promise.resolve(files.filter((each) => !SKIPPED.test(each.name))) }] : [];
 }
 
-function choose(settings: Partial<HTMLInputElement>): Promise<File[]> {
+function choose(settings: { multiple?: boolean; accept?: string; webkitdirectory?: boolean }): Promise<File[]> {
   const input = Object.assign(document.createElement('input'), { type: 'file' }, settings);
   return new Promise((resolve) => {
     input.onchange = input.oncancel = () => resolve([...(input.files ?? [])]);

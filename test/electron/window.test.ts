@@ -6,6 +6,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { windowLaunch } from '../../cli/show-window.ts';
 import { inPackage } from '../../recorder/package-root.ts';
 import { isGone, linuxStatus } from '../../recorder/process/owner.ts';
+import { ORDER, TRAJECTORY } from '../import/logs.ts';
 import { recordedPage, textOf } from '../renderer/app-page.ts';
 import { button, handLayer, watchReplayAndRead } from '../renderer/record/journey.ts';
 import { Workspace } from '../support/workspace.ts';
@@ -121,6 +122,22 @@ describe.skipIf(!binary)(`a window that starts its own engine${binary ? '' : ` (
     })()`);
     expect(asked).toContain("Only the app's own page");
     await Promise.all([page.waitForEvent('load'), choose('View', 'Reload')]);
+  });
+
+  test('a recording is imported from a second `faillab app`, and a folder from the dialog', async () => {
+    await button(page, /^Theme/).waitFor();
+    await workspace.faillab(['app', workspace.write('logs/order & é.json', ORDER)], env);
+    await textOf(page.getByRole('region', { name: 'Verdict' })).toContain('A browser-use history');
+
+    await app.evaluate(
+      ({ dialog }, folder) => void (dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [folder] })),
+      path.dirname(workspace.write('logs/menu.json', JSON.stringify(TRAJECTORY))),
+    );
+    await page.keyboard.press('R');
+    await button(page, 'Import').click();
+    await button(page, 'Choose a folder…').click();
+    await textOf(page.getByRole('dialog')).toContain('Imported 1 run; the lab had 1 run already.');
+    await page.keyboard.press('Escape');
   });
 
   test('a file comes from the menu, a drop or a second `faillab app`, and a download asks where to go', async () => {

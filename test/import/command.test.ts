@@ -34,6 +34,8 @@ test.each([
   ['empty.json', '', /It is empty/],
   ['none.json', '{"history": []}', /has no steps/],
   ['comma.json', ORDER.replace('"Fine",', '"Fine",,'), /not valid JSON at line 5, column/],
+  ['last.json', ORDER.replace(/\n\}$/, ',\n}'), /not valid JSON at line/],
+  ['ms.json', ORDER.replace('1767225600', '1767225600000'), /step_start_time, a time should be in seconds/],
   ['shape.json', ORDER.replace('"Shop"', '7'), /at history\[0\].state.title, expected string/],
   ['cut.zip', Buffer.from('PK\x03\x04 and no more, though more should follow'), /zip is cut off/],
 ])('%s is refused with its cause, and the lab is not touched', async (name, content, cause) => {

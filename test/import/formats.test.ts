@@ -112,6 +112,11 @@ describe('an OSWorld result', () => {
     expect((await imported('traj.jsonl', lines(rows), { 'result.txt': '0' })).run.findings).toEqual([]);
   });
 
+  test("reads Python's NaN as no number, and leaves the word alone in a text", async () => {
+    const log = lines(EPISODE).replaceAll('"reward":0', '"reward":NaN').replace('naïve', 'NaN');
+    expect((await imported('traj.jsonl', log)).run.actions[1]).toEqual({ type: 'type', text: 'NaN' });
+  });
+
   test('keeps the steps before a last line that is cut off, and names a broken line elsewhere', async () => {
     const { run } = await imported('traj.jsonl', lines(EPISODE).slice(0, -30));
     expect(run).toMatchObject({ outcome: 'interrupted', steps: 2 });

@@ -42,11 +42,18 @@ export function textOf(data: Buffer): string {
 }
 
 export function parseDocument(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    throw new InputError(text.trim() === '' ? 'It is empty.' : faultIn(text.trimEnd()));
-  }
+  const value = parsePythonJson(text);
+  if (value === undefined) throw new InputError(text.trim() === '' ? 'It is empty.' : faultIn(text.trimEnd()));
+  return value;
+}
+
+/** Python writes NaN and Infinity, which JSON lacks. They are read as null. */
+function parsePythonJson(text: string): unknown {
+  const value = parseJson(text);
+  if (value !== undefined || !/NaN|Infinity/.test(text)) return value;
+  return parseJson(
+    text.replace(/("[^"\\]*(?:\\.[^"\\]*)*")|NaN|-?Infinity/g, (_, quoted?: string) => quoted ?? 'null'),
+  );
 }
 
 function faultIn(text: string): string {
@@ -56,7 +63,8 @@ function faultIn(text: string): string {
     {
       onError(code, offset, length, line, column) {
         const what = printParseErrorCode(code).replace(/\B[A-Z]/g, ' $&');
-        const cutOff = offset + length >= text.length && what !== 'End Of File Expected';
+        const cutOff =
+          offset + length >= text.length && what !== 'End Of File Expected' && !/^[\]}]$/.test(text.slice(offset));
         fault ??= cutOff
           ? `It is cut off at line ${line + 1}, in the middle of its JSON. Copy or save it again.`
           : `It is not valid JSON at line ${line + 1}, column ${column + 1} (${what.toLowerCase()}). Mend that, or save it again.`;
@@ -81,7 +89,7 @@ export function parseLines(text: string, name: string): JsonLines {
     // Joining two files leaves a byte order mark between them, which this takes off too.
     const trimmed = written.trim();
     if (trimmed === '') continue;
-    const value = parseJson(trimmed);
+    const value = parsePythonJson(trimmed);
     if (value !== undefined) rows.push({ line: index + 1, value });
     else if (index === lines.length - 1 && trimmed.startsWith('{')) return { rows, cutOff: index + 1 };
     else throw new InputError(`Line ${index + 1} of ${name} is not whole JSON. Mend that line, or take it out.`);
