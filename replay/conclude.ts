@@ -1,6 +1,7 @@
 import { actionsOf, summarizeAction } from '../core/actions.ts';
 import { isLogOnly } from '../core/converted.ts';
 import { ofType, type EventOf } from '../core/events.ts';
+import { faultWarnings } from '../core/faults/logged.ts';
 import type { Recording } from '../core/recording.ts';
 import type { Claim, Outcome, Result } from '../core/run.ts';
 import { stepsOf } from '../core/steps.ts';
@@ -39,7 +40,12 @@ export function conclude(recording: Recording, cutShort: boolean): Result {
     exit: exit ? { code: exit.code, signal: exit.signal, ...(exit.stoppedBy && { stoppedBy: exit.stoppedBy }) } : null,
     checks: oracle?.checks ?? [],
     problem,
-    warnings: [...new Set(ofType(events, 'capture.missing').map(({ what, reason }) => `Missing ${what}: ${reason}`))],
+    warnings: [
+      ...new Set([
+        ...ofType(events, 'capture.missing').map(({ what, reason }) => `Missing ${what}: ${reason}`),
+        ...faultWarnings(events),
+      ]),
+    ],
     divergences: [...new Set(divergences.map(({ what }) => what))].flatMap((kind) =>
       divergences
         .filter(({ what }) => what === kind)

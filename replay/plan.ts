@@ -73,7 +73,8 @@ export function planByHand(taskFile: TaskFile, options: Pick<PlanOptions, 'seed'
     throw new InputError(
       'A task on your own screen cannot be driven by hand: the clicks in the app would be recorded too.',
     );
-  return { ...freshRun(taskFile, options), maxSteps: undefined, mode: 'actions', agent: null, routes: [] };
+  const { faults } = taskFile.task;
+  return { ...freshRun(taskFile, options), faults, maxSteps: undefined, mode: 'actions', agent: null, routes: [] };
 }
 
 function freshRun({ task, file }: TaskFile, options: PlanOptions): Omit<Plan, 'mode' | 'agent' | 'routes'> {

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import vm from 'node:vm';
 import { messageOf } from '../core/errors.ts';
+import { refusalOf } from '../core/faults/places.ts';
 import type { Check } from '../core/oracle.ts';
 import { hasOwnPages, type Task, type WebStart } from '../core/task.ts';
 
@@ -18,6 +19,7 @@ export function taskProblems(task: Task, folder: string): Problem[] {
     ...(task.pin && !hasOwnPages(task)
       ? [{ path: ['pin'], message: 'only a web page, or a served app on the virtual phone, can be pinned' }]
       : []),
+    ...faultProblems(task),
     ...task.oracle.flatMap((check, index) => checkProblems(task, check, ['oracle', index])),
   ];
 }
@@ -45,6 +47,13 @@ function pageProblems({ serve, page, url, script, instructionFrom }: WebStart, f
     });
   }
   return problems;
+}
+
+function faultProblems(task: Task): Problem[] {
+  return (task.faults ?? []).flatMap((fault, index) => {
+    const refusal = refusalOf(fault, task, 'live');
+    return refusal ? [{ path: ['faults', index], message: refusal.replace(/^The/, 'the').replace(/\.$/, '') }] : [];
+  });
 }
 
 function fileProblems({ files = {} }: Task, folder: string): Problem[] {

@@ -43,6 +43,8 @@ export function describeChange(event: RunEvent): string | undefined {
       return `Dialog ${event.accepted ? 'accepted' : 'dismissed'}`;
     case 'input':
       return event.input.kind === 'command' ? `Ran ${event.input.command}` : undefined;
+    case 'fault':
+      return `Fault: ${event.message}`;
     case 'app.exit':
       return `The app exited (${event.signal ?? `code ${event.code}`})`;
     default:

@@ -1,6 +1,7 @@
 import { Fragment, type ReactNode } from 'react';
 import { describeOrigin } from '../../../core/converted.ts';
 import { formatDuration } from '../../../core/duration.ts';
+import { formatFault } from '../../../core/faults.ts';
 import type { Run } from '../../../core/run.ts';
 import { worldFacts } from '../../../core/world-facts.ts';
 import { Notice } from '../../parts/notice.tsx';
@@ -18,6 +19,7 @@ export function RunPanel({ run }: { run: Run }): ReactNode {
     From: describeOrigin(run),
     Size: [countOf(steps, 'step'), countOf(modelCalls, 'model call'), countOf(actions.length, 'action')].join(', '),
     ...Object.fromEntries(worldFacts(run)),
+    Faults: run.faults?.map(formatFault).join('; '),
     Command: agent && <code>{agent.command.map(quoted).join(' ')}</code>,
     Folder: agent && <code>{agent.cwd}</code>,
   };

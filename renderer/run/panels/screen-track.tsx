@@ -40,7 +40,9 @@ export function ScreenTrack({ playhead, step, evidence, unwatched }: Props): Rea
     ),
   }));
   // A field reports its value at every key; only where it came to rest is of interest.
-  const told = step.events.filter((event) => event.t >= step.start && describeChange(event) !== undefined);
+  const told = step.events.filter(
+    (event) => (event.t >= step.start || event.type === 'fault') && describeChange(event) !== undefined,
+  );
   const changes = told
     .filter((event, index) => !sameField(event, told[index + 1]))
     .map((event) => ({
