@@ -22,7 +22,10 @@ export function show(written: string, { json, dir }: CommonOptions): void {
   const lab = new Lab(labFolder(dir));
   const catalog = new Catalog(lab);
   const campaign = catalog.isCampaign(written) && catalog.campaign(written);
-  if (campaign) return printResult(json, campaign, () => campaignLines(campaign));
+  if (campaign) {
+    const next = campaign.resumable ? ['', `Go on with it: ${suggestion(`resume ${campaign.id}`, dir)}`] : [];
+    return printResult(json, campaign, () => [...campaignLines(campaign), ...next]);
+  }
   const investigations = new InvestigationStore(lab.folder);
   const investigation = investigations.ids().includes(written) && investigations.get(written);
   if (investigation) return printResult(json, investigation, () => investigationLines(investigation, dir));

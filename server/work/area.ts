@@ -20,8 +20,8 @@ const text = z.string().refine((typed) => !typed.includes('\0'), 'must hold no N
 const typed = text.default('');
 const agent = { command: typed, folder: typed, upstream: typed, timeout: typed };
 const recording = z.object({ task: text, driver: z.enum(['agent', 'hand', 'bundled']), ...agent, seed: typed });
-const replay = z.object({ run: text, mode: modeSchema.optional(), count: typed, ...agent, ...worldShape });
-const consent = {
+export const replay = z.object({ run: text, mode: modeSchema.optional(), count: typed, ...agent, ...worldShape });
+export const consent = {
   hostAccepted: z.boolean().optional(),
   liveAccepted: z.boolean().optional(),
   trusted: z.boolean().optional(),

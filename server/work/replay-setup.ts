@@ -21,7 +21,7 @@ const NO_TRAFFIC = {
 export function readReplaySetup(
   catalog: Catalog,
   setup: ReplaySetup & HostConsent,
-): { preview: ReplayPreview; prepare(): Promise<Prepared> } {
+): { preview: ReplayPreview; prepare(planner?: typeof planReplay): Promise<Prepared> } {
   const { lab } = catalog;
   const run = catalog.findRun(setup.run);
   const mode = setup.mode ?? usualMode(run);
@@ -68,10 +68,10 @@ export function readReplaySetup(
         upstream: usual.upstream ?? '',
       },
     },
-    async prepare() {
+    async prepare(planner = planReplay) {
       if (Object.keys(fields.problems).length > 0) fields.refuse();
       const plan = (upstream: string | undefined): Promise<Plan> =>
-        planReplay(lab, run, choice.command, {
+        planner(lab, run, choice.command, {
           ...world?.options,
           mode,
           timeoutMs,
