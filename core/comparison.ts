@@ -80,6 +80,9 @@ export function caveatsOf(a: Campaign, b: Campaign): string[] {
     ['modes', ({ mode }) => mode],
     ['faults', ({ runs }) => listed(runs.flatMap(({ faults = [] }) => faults.map(formatFault)))],
     ['seeds', ({ runs }) => (pinned(runs) ? `only ${runs[0]?.seed}` : 'another for each run')],
+    ['networks', ({ runs }) => listed(runs.map(({ network }) => network ?? 'live'))],
+    ['pins', ({ runs }) => listed(runs.flatMap(({ pin }) => (pin ? JSON.stringify(pin) : [])))],
+    ['forks', ({ runs }) => listed(runs.flatMap(({ liveFrom }) => (liveFrom ? `step ${liveFrom}` : [])))],
     ['source runs', ({ source }) => source ?? 'none'],
   ];
   const differing = settings.filter(([, read]) => read(a) !== read(b));

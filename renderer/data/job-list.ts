@@ -1,4 +1,7 @@
+import { counted } from '../../core/counted.ts';
+import { INVESTIGATION_NAMES } from '../../core/investigation.ts';
 import type { Job } from '../../server/work/api.ts';
+import { investigationLink } from '../investigating/links.ts';
 import type { DataSource } from './source.ts';
 import { Store } from './store.ts';
 
@@ -22,14 +25,21 @@ export function jobLink(id: string): string {
   return `#/record/jobs/${id}`;
 }
 
+/** Where a job is best followed. */
+export function placeOf({ id, investigation }: Job): string {
+  return investigation ? investigationLink(id) : jobLink(id);
+}
+
 export function isUnderWay({ state }: Job): boolean {
   return state !== 'ended';
 }
 
 /** In a few words, such as `Replaying 3 of 20`. */
-export function describeJob({ kind, state, campaign, error }: Job): string {
+export function describeJob({ kind, state, campaign, investigation, error }: Job): string {
   if (state === 'stopping') return 'Stopping';
   if (error !== undefined) return 'Could not run';
+  if (investigation)
+    return `${INVESTIGATION_NAMES[investigation.kind]}, ${counted(investigation.progress.done, 'run')}`;
   if (campaign) return `${state === 'ended' ? 'Replayed' : 'Replaying'} ${campaign.ended} of ${campaign.planned}`;
   const running = kind === 'hand' ? 'Recording by hand' : 'Recording';
   return { starting: 'Starting', running, judging: 'Judging', ended: 'Recorded' }[state];

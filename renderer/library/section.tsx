@@ -3,6 +3,8 @@ import { CampaignPage } from '../campaign/campaign-page.tsx';
 import { parseCompare, parseRates } from '../campaign/compare-link.ts';
 import { ComparePage } from '../campaign/compare-page.tsx';
 import { RatesPage } from '../campaign/rates-page.tsx';
+import { InvestigationPage } from '../investigating/investigation-page.tsx';
+import { parseInvestigation } from '../investigating/links.ts';
 import type { Section } from '../parts/section.ts';
 import { LIBRARY_LINK, parseRoute } from '../route.ts';
 import { RunPage } from '../run/run-page.tsx';
@@ -18,6 +20,8 @@ export const librarySection: Section = {
     if (a && b) return { key: `compare/${a}/${b}`, page: <ComparePage a={a} b={b} /> };
     const rates = parseRates(path);
     if (rates) return { key: 'rates', page: <RatesPage {...rates} /> };
+    const investigation = parseInvestigation(path);
+    if (investigation) return { key: path, page: <InvestigationPage id={investigation} /> };
     const route = parseRoute(path === 'trash' ? '' : path);
     switch (route.page) {
       case 'library':

@@ -1,6 +1,6 @@
 import { Moon, RotateCw, Sun, SunMoon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { describeJob, isUnderWay, jobLink } from '../data/job-list.ts';
+import { describeJob, isUnderWay, placeOf } from '../data/job-list.ts';
 import { useField } from '../data/store.ts';
 import { appearance, nextTheme } from '../data/theme.ts';
 import { bridge, engine } from '../data/window.ts';
@@ -49,9 +49,9 @@ export function EngineNotice(): ReactNode {
 export function JobsUnderWay(): ReactNode {
   const [job, ...others] = useField(useWorkspace().jobs, 'jobs').filter(isUnderWay);
   const { path } = usePlace();
-  if (useLabAway() || !job || (others.length === 0 && jobLink(job.id) === `#/${path}`)) return null;
+  if (useLabAway() || !job || (others.length === 0 && placeOf(job) === `#/${path}`)) return null;
   return (
-    <a className="page-job line" href={others.length > 0 ? '#/record' : jobLink(job.id)} title={job.task}>
+    <a className="page-job line" href={others.length > 0 ? '#/record' : placeOf(job)} title={job.task}>
       <span className="live-dot" />
       {others.length > 0 ? `${others.length + 1} jobs under way` : describeJob(job)}
     </a>

@@ -1,7 +1,7 @@
 import { FilePlus, FolderOpen } from 'lucide-react';
 import { useCallback, useRef, useState, type ReactNode } from 'react';
 import type { Job, TaskChoice } from '../../server/work/api.ts';
-import { describeJob, isUnderWay, jobLink } from '../data/job-list.ts';
+import { describeJob, isUnderWay, placeOf } from '../data/job-list.ts';
 import { useField } from '../data/store.ts';
 import { useLoad } from '../data/use-load.ts';
 import { useWorkspace } from '../data/workspace.ts';
@@ -141,7 +141,7 @@ function JobGroup({ jobs }: { jobs: Job[] }): ReactNode {
     <section className="record-jobs" aria-label="Jobs">
       <h2>Since the app opened</h2>
       {shown.map((job) => (
-        <a key={job.id} className="line" href={jobLink(job.id)}>
+        <a key={job.id} className="line" href={placeOf(job)}>
           {isUnderWay(job) ? <span className="live-dot" /> : <SurfaceIcon surface={job.surface} />}
           <span className="clip">{job.task}</span>
           <span className="push muted">

@@ -1,6 +1,7 @@
 import { Link } from 'lucide-react';
 import { useEffect, useEffectEvent, useLayoutEffect, useMemo, useState, type ReactNode } from 'react';
 import { ofType, type RunEvent } from '../../core/events.ts';
+import { describeMinimized } from '../../core/minimize/report.ts';
 import type { Finding, Run } from '../../core/run.ts';
 import type { RunDetail } from '../../server/api.ts';
 import { Store } from '../data/store.ts';
@@ -125,6 +126,7 @@ function Workbench(given: RunViewProps): ReactNode {
           <p className="muted">{OUTCOMES.invalid.means}</p>
         </Notice>
       )}
+      {run.minimized && !blind && <Notice tone="muted">{describeMinimized(run.minimized).join(' ')}</Notice>}
       {run.outcome === 'interrupted' && <Notice tone="muted">{OUTCOMES.interrupted.means}</Notice>}
       <div
         className="run"

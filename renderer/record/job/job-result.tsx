@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { isValid } from '../../../core/campaign.ts';
 import type { Run } from '../../../core/run.ts';
 import type { Job } from '../../../server/work/api.ts';
-import { isUnderWay } from '../../data/job-list.ts';
+import { isUnderWay, placeOf } from '../../data/job-list.ts';
 import { LabelBadge, OutcomeBadge, OUTCOMES } from '../../parts/badges.tsx';
 import { useShortcuts } from '../../parts/keys.ts';
 import { withCode } from '../../parts/notice.tsx';
@@ -12,12 +12,11 @@ import { ReplayButton } from '../replay-button.tsx';
 
 /** What a job has come to, and the ways on from there. */
 export function JobResult({ job }: { job: Job }): ReactNode {
-  const { result, campaign, error } = job;
-  const link = result ? runLink(result.id) : campaign && campaignLink(campaign.id);
-  useShortcuts(
-    link ? [{ keys: { Enter: () => go(link) }, hint: ['Enter', result ? 'open the run' : 'open the campaign'] }] : [],
-  );
-  if (!result && !campaign && error === undefined) return null;
+  const { result, campaign, investigation, error } = job;
+  const link = result ? runLink(result.id) : investigation ? placeOf(job) : campaign && campaignLink(campaign.id);
+  const noun = result ? 'run' : investigation ? 'investigation' : 'campaign';
+  useShortcuts(link ? [{ keys: { Enter: () => go(link) }, hint: ['Enter', `open the ${noun}`] }] : []);
+  if (!link && error === undefined) return null;
   return (
     <section className="job-result stack" aria-label="Result">
       {error !== undefined && (
@@ -26,6 +25,7 @@ export function JobResult({ job }: { job: Job }): ReactNode {
         </p>
       )}
       {result && <Verdict run={result} />}
+      {investigation && isUnderWay(job) && <strong>{investigation.progress.doing}</strong>}
       {campaign && (
         <p className="line">
           <strong>
@@ -38,7 +38,7 @@ export function JobResult({ job }: { job: Job }): ReactNode {
       <div className="line">
         {link && (
           <a className="control primary" href={link}>
-            {result ? 'Open the run' : 'Open the campaign'}
+            Open the {noun}
           </a>
         )}
         {result && isValid(result) && <ReplayButton run={result} />}
