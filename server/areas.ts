@@ -2,6 +2,7 @@ import type { Area, AreaContext } from './area.ts';
 import type { Calls } from './calls.ts';
 import { exportingArea } from './exporting/area.ts';
 import { importingArea } from './importing/area.ts';
+import { investigatingArea } from './investigating/area.ts';
 import { labellingArea } from './labelling/area.ts';
 import { proofArea } from './proof/area.ts';
 import { viewingArea } from './viewing/area.ts';
@@ -11,6 +12,7 @@ export function openAreas(context: AreaContext): Required<Area<Calls>> {
   const [work, labelling, viewing] = [workArea(context), labellingArea(context), viewingArea(context)];
   const exporting = exportingArea(context);
   const importing = importingArea(context);
+  const investigating = investigatingArea(context, work.jobs);
   return {
     calls: {
       ...work.calls,
@@ -18,10 +20,13 @@ export function openAreas(context: AreaContext): Required<Area<Calls>> {
       ...viewing.calls,
       ...exporting.calls,
       ...importing.calls,
+      ...investigating.calls,
       ...proofArea(context).calls,
     },
     async close() {
-      await Promise.all([work, labelling, viewing, exporting, importing].map(async (area) => area.close?.()));
+      await Promise.all(
+        [work, labelling, viewing, exporting, importing, investigating].map(async (area) => area.close?.()),
+      );
     },
   };
 }

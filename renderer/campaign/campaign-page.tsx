@@ -1,6 +1,7 @@
 import { Columns2, Layers, List, Scale, Trash2 } from 'lucide-react';
 import { useCallback, useMemo, type ReactNode } from 'react';
 import type { Campaign } from '../../core/campaign.ts';
+import { failed } from '../../core/groups.ts';
 import type { Run } from '../../core/run.ts';
 import type { CampaignDetail } from '../../server/api.ts';
 import { useRevisionOf } from '../data/run-index.ts';
@@ -8,6 +9,8 @@ import { useField } from '../data/store.ts';
 import { useLoad } from '../data/use-load.ts';
 import { useWorkspace } from '../data/workspace.ts';
 import { ExportButton } from '../exporting/export-button.tsx';
+import { InvestigateButton } from '../investigating/investigate-button.tsx';
+import { PartOf } from '../investigating/part-of.tsx';
 import { deleteAfterAsking } from '../library/deleting.tsx';
 import { runsLink } from '../library/filter.ts';
 import { useSelection } from '../library/use-selection.ts';
@@ -20,6 +23,7 @@ import { CampaignControls } from '../record/campaign-controls.tsx';
 import { go, LIBRARY_LINK, runLink } from '../route.ts';
 import { CheckVerdictBar } from './check-verdict.tsx';
 import { compareLink, ratesLink } from './compare-link.ts';
+import { conditionsOf } from './conditions.ts';
 import { Durations } from './durations.tsx';
 import { FailureGroups } from './failure-groups.tsx';
 import { Rate } from './rate.tsx';
@@ -54,6 +58,8 @@ function CampaignView(detail: CampaignDetail): ReactNode {
   }, [runs, planned]);
   const selection = useSelection(results);
   const pair = selection.chosen.size <= 2 ? pairOf(results, selection.subjects, source) : undefined;
+  // Of fresh runs, the commonest failure stands for the campaign.
+  const subject = source ?? runs.find((run) => run.id === campaign.groups[0]?.runs[0] && failed(run));
   const rates = useRatesLink(campaign);
   const current = results[selection.cursor];
   const remove = async (): Promise<void> => {
@@ -77,8 +83,16 @@ function CampaignView(detail: CampaignDetail): ReactNode {
           {tasks.length > 2 ? countOf(tasks.length, 'task') : tasks.join(', ')}
         </h1>
         <span className="muted">{countOf(planned.length, campaign.source === null ? 'run' : `${mode} replay`)}</span>
+        <PartOf campaign={campaign} />
         <span className="push line">
           <CampaignControls detail={detail} />
+          {subject && !subject.converted && (
+            <InvestigateButton
+              key={subject.id}
+              run={subject}
+              preset={source ? conditionsOf(campaign, source) : undefined}
+            />
+          )}
           <ExportButton kind="campaign" id={campaign.id} />
           {pair && (
             <a

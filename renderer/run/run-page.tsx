@@ -4,6 +4,7 @@ import type { RunDetail } from '../../server/api.ts';
 import { useField } from '../data/store.ts';
 import { useWorkspace } from '../data/workspace.ts';
 import { ExportButton } from '../exporting/export-button.tsx';
+import { InvestigateButton } from '../investigating/investigate-button.tsx';
 import { deleteAfterAsking } from '../library/deleting.tsx';
 import type { Shortcut } from '../parts/keys.ts';
 import { Blank } from '../parts/notice.tsx';
@@ -40,6 +41,7 @@ function EndedRun({ run, events }: RunDetail): ReactNode {
   const actions = (
     <>
       {!run.converted && <ReplayButton run={run} />}
+      {!run.converted && <InvestigateButton run={run} />}
       <ExportButton kind="run" id={run.id} />
       <button className="icon-button" aria-label="Delete this run" title="Delete" onClick={() => void remove()}>
         <Trash2 />
