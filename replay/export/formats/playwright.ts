@@ -10,7 +10,7 @@ export const playwrightFormat: ExportFormat = {
   textOnly: true,
   refusal({ run }) {
     if (run.surface !== 'web')
-      return `A Playwright test needs a web run, and ${run.id} is a ${run.surface} run. Export it as .zip, which replays.`;
+      return `A Playwright test needs a web run, and ${run.id} is a ${run.surface} run. Export it as .zip.`;
     if (run.outcome === 'invalid') return `Run ${run.id} is invalid, so there is nothing for a test to do again.`;
     return undefined;
   },

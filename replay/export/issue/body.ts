@@ -1,3 +1,4 @@
+import { describeAction } from '../../../core/actions.ts';
 import type { Campaign } from '../../../core/campaign.ts';
 import { describeOrigin } from '../../../core/converted.ts';
 import { counted } from '../../../core/counted.ts';
@@ -165,9 +166,10 @@ function steps({ run, minimized, lab }: StagedExport, moment: Moment, { length, 
   const { steps: all, action: failing, finding } = minimized ? momentOf(lab, minimized) : moment;
   const actions = all.flatMap((step) => step.actions);
   const wrong = finding && failing && shortest.minimized?.about.length !== 0 ? actions.indexOf(failing) : -1;
-  const lines = actions.map(
-    (action, at) =>
-      `${at + 1}. ${shortened(actionWithPlace(action), length)}${at === wrong ? '   <-- goes wrong here' : ''}`,
+  // Another tool's log may say only what the agent asked for.
+  const done = actions.length > 0 ? actions.map(actionWithPlace) : shortest.actions.map(describeAction);
+  const lines = done.map(
+    (action, at) => `${at + 1}. ${shortened(action, length)}${at === wrong ? '   <-- goes wrong here' : ''}`,
   );
   // Of a long run, the actions that lead up to the failure.
   const end = Math.min(lines.length, Math.max(items * 4, wrong < 0 ? lines.length : wrong + items));

@@ -74,7 +74,7 @@ export function specOf(staged: StagedExport): { text: string; notes: string[] } 
     : [];
   const notes = notesOn(run, manifest, script, source, unused);
   const { imports, helpers } = source.runtime(script.pausedMs > 0);
-  const title = shortened(`${run.task}: ${run.instruction.replace(/\s+/g, ' ').replace(/(?<=^| )@/g, '')}`, 100);
+  const title = shortened([...new Set([run.task, run.instruction])].join(': ').replace(/\s+/g, ' '), 100);
   const blocks = [
     [...header(staged, packs), ...notes.flatMap(comments), ...imports].join('\n'),
     `test.use({

@@ -124,6 +124,30 @@ test.each(TEXTS)('in a Playwright test, %j is only ever a string or a comment', 
   expect(body(await shapeOf(text))).toBe(body(await shapeOf('plain')));
 });
 
+test("of another tool's log, the test opens the page that was on show and uses whole calls", async () => {
+  const workspace = Workspace.forTest();
+  const target = { role: 'textbox', name: 'City', box: { x: 0, y: 0, width: 9, height: 9 } };
+  const events: NewEvent[] = [
+    { type: 'agent.start' },
+    { type: 'snapshot', location: 'http://127.0.0.1/form', title: '', viewport: { width: 800, height: 600 } },
+    { type: 'input', via: 'script', input: { kind: 'fill', value: 'Oslo' } },
+    { type: 'hit', input: 3, target },
+    { type: 'input', via: 'script', input: { kind: 'activate' } },
+  ];
+  const converted = { from: 'a Playwright trace', agent: 'Playwright' };
+  const id = storeRun(workspace.lab, 'log', events, {
+    task: { id: 'log', surface: 'web', instruction: 'Do.', start: { url: 'about:blank' }, oracle: [] },
+    taskFile: workspace.write('task/task.yaml', ''),
+    converted,
+  });
+  const { text, notes } = await exported(workspace, id, 'a.spec.ts');
+  expect(text()).toContain("await page.goto('http://127.0.0.1/form');");
+  expect(text()).toContain("await page.getByRole('textbox', { name: 'City' }).first().fill('Oslo');");
+  expect(text()).toContain('test.skip(true');
+  expect(notes.join()).toMatch(/no oracle.*too little to do 1 action/);
+  expect((await exported(workspace, id, 'a.md')).text()).not.toContain('faillab replay');
+});
+
 test('a secret comes from its variable, in the encodings that it had', () => {
   const source = new Source();
   expect(source.text('{secret:PIN}')).toBe("secret('PIN')");
