@@ -14,6 +14,7 @@ import { headline, narrowed, rateSentence, shortened } from '../wording.ts';
 import { ActionScript } from './actions.ts';
 import { assertions } from './assertions.ts';
 import { filesFunction, filesOf, type Served } from './packed-files.ts';
+import { pinning } from './pinning.ts';
 import { comment, comments, quoted, Source } from './source.ts';
 
 const USUAL = { viewport: { width: 1280, height: 720 }, settleMs: 500, origin: 'http://127.0.0.1:4173' };
@@ -44,6 +45,7 @@ export function specOf(staged: StagedExport): { text: string; notes: string[] } 
   });
   const { url, served } = addressOf(manifest, start, events);
   const packs = served !== undefined || works;
+  const pin = pinning(task.pin);
   const body = [
     `test.setTimeout(${script.pausedMs + SPARE.ms + script.calls * SPARE.msPerCall});`,
     ...(packs ? [`const task = ${source.call('taskFolder', 'taskFiles')};`] : []),
@@ -51,6 +53,7 @@ export function specOf(staged: StagedExport): { text: string; notes: string[] } 
     ...(served
       ? [`await ${source.call('serve', 'context', quoted(served.origin), 'task', quoted(served.folder))};`]
       : []),
+    ...pin.lines,
     ...script.opening,
     ...(url === 'about:blank' ? [] : [`await page.goto(${source.text(url)});`]),
     ...[start.script && withSeed(start.script, seed), start.instructionFrom].flatMap((code) =>
@@ -85,6 +88,7 @@ export function specOf(staged: StagedExport): { text: string; notes: string[] } 
 });`,
     `test(${quoted(title)}, async ({ page, context }) => {\n${body.join('\n').replace(/^(?=.)/gm, '  ')}\n});`,
     ...helpers,
+    ...pin.helpers,
     ...packed,
   ];
   return { text: `${blocks.join('\n\n')}\n`, notes };

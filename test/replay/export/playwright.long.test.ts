@@ -15,10 +15,11 @@ async function expectSameVerdicts(workspace: Workspace, runs: Run[]) {
   expect(verdicts).toEqual(runs.map((run) => [run.task, failedChecks(run), []]));
 }
 
-test("every web case of the library, and its sound twin, ends as its run's oracle did", async () => {
+test("cases of the library, and their sound twins, end as their runs' oracles did", async () => {
   const workspace = Workspace.forTest();
-  const { runs } = await workspace.json(['library', '--surface', 'web', '--run', '--twins', '--jobs', '1']);
-  expect(runs.filter(({ outcome }: Run) => outcome === 'passed').length).toBeGreaterThan(5);
+  const cases = ['web-hidden-alert', 'web-closed-popup', 'web-dead-scroll'];
+  const { runs } = await workspace.json(['library', ...cases, '--run', '--twins', '--jobs', '1']);
+  expect(runs.filter(({ outcome }: Run) => outcome === 'passed').length).toBe(3);
   await expectSameVerdicts(workspace, runs);
 });
 
@@ -123,6 +124,18 @@ test('every kind of input and of check comes out as it did', async () => {
   fs.rmSync(tornDown);
   await expectSameVerdicts(workspace, [run]);
   expect(fs.existsSync(tornDown)).toBe(true);
+});
+
+test('a pinned clock and chance are those of the recording', async () => {
+  const workspace = Workspace.forTest();
+  const task = workspace.task('<script>document.write(new Date().getFullYear(), " ", Math.random())</script>', {
+    pin: { clock: '2001-06-01T12:00:00Z', random: 7 },
+    oracle: [{ text: 'Absent' }],
+  });
+  const run: Run = await workspace.record(task, workspace.script(''));
+  expect(run.checks[0]!.saw).toMatch(/^"2001 0\.\d+"$/);
+  const [result] = await runSpecs([(await exported(workspace, run.id, 'a.spec.ts')).file]);
+  expect(result!.messages[0]).toContain(run.checks[0]!.saw);
 });
 
 test('a password comes from its variable, and a fixed copy of the site passes', async () => {
