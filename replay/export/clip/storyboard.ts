@@ -75,7 +75,8 @@ export function storyboard(
           ...{ step, action, intent: intentOf(reading, action), snapshot: action?.before ?? step.before },
         },
         {
-          ...playing(at, later?.start ?? end, AFTER_MS),
+          // A slow effect is skipped to.
+          ...playing(Math.max(at, (action?.after?.t ?? at) - AFTER_MS / 2), later?.start ?? end, AFTER_MS),
           title: `After step ${step.number}`,
           lines:
             reading?.intents.flatMap(({ told }) => (told?.text ? `The tools said: ${told.text}` : [])).slice(0, 1) ??
