@@ -92,7 +92,8 @@ function adoptedRun(manifest: Manifest, ids: NewIds, origin: Origin, taskFile: s
 function adoptedCampaign(campaign: CampaignManifest, ids: NewIds): CampaignManifest {
   const { format, id, createdAt, mode, source, tasks, runs } = campaign;
   const named = { id: ids.of(id), source: source && ids.of(source), runs: runs.map((run) => ids.of(run)) };
-  return { format, ...named, createdAt, mode, tasks, owner: thisProcess(), ended: true };
+  const replaced = campaign.replaced?.map((run) => ({ ...run, id: ids.of(run.id) }));
+  return { format, ...named, createdAt, mode, tasks, replaced, owner: thisProcess(), ended: true };
 }
 
 /** A bundle may label its own runs, take back its own labels and add codes. It may change nothing else of the lab's. */
