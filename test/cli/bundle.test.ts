@@ -27,6 +27,10 @@ test("a bundle runs only with --trust, and its commands get none of the user's v
   const refused = await to.faillab(replay, env);
   expect(refused.code).toBe(2);
   expect(refused.stderr).toMatch(/came in bug report\.zip[^]*Setup command\n.*appendFileSync[^]*add --trust/);
+  for (const command of ['minimize', 'triage', 'stress']) {
+    const { code, stderr } = await to.faillab([command, run.id], env);
+    expect([command, code, stderr]).toEqual([command, 2, expect.stringContaining('add --trust')]);
+  }
   expect((await to.faillab([...replay, '--trust'], env)).stderr).toContain('needs agent.mjs, which was not found');
   expect(contentsOf(to.lab.folder)).toEqual(before);
 
