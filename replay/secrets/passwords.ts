@@ -1,5 +1,5 @@
 import { byTime, ofType, type RunEvent } from '../../core/events.ts';
-import { isFields } from '../../core/json.ts';
+import { isFields, parseJson } from '../../core/json.ts';
 import { describeElement, hasState, type Target } from '../../core/ui.ts';
 import { nameFrom, type Secret, type SecretList } from './secret.ts';
 import { fieldFinder, stretchesOf, textOf } from './typing.ts';
@@ -32,6 +32,8 @@ export function addPasswords(
     list.add(passwordOf(field, value, 'typed into'));
   }
 
+  for (const secret of passwordsInCalls(events)) list.add(secret);
+
   const fieldOf = fieldFinder(sorted);
   const held: Secret[] = [];
   let clipboard = '';
@@ -56,6 +58,19 @@ export function addPasswords(
   }
   for (const secret of held.sort((a, b) => b.value.length - a.value.length))
     if (!list.begins(secret.value)) list.add(secret);
+}
+
+/** An imported history has no inputs, but after each call it notes the element that was meant. */
+function passwordsInCalls(events: readonly RunEvent[]): Secret[] {
+  return ofType(events, 'tool.call').flatMap(({ id, call }): Secret[] => {
+    const next = events.find((event) => event.id === id + 1);
+    if (next?.type !== 'agent.note' || !next.text.includes(' type="password"')) return [];
+    const args = parseJson(call.arguments);
+    const value = isFields(args) ? args.text : undefined;
+    return typeof value === 'string'
+      ? [{ name: 'PASSWORD', value, kind: 'password', origin: 'typed into a password field' }]
+      : [];
+  });
 }
 
 function passwordOf(field: Field, value: string, how: string): Secret {

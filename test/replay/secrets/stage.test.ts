@@ -116,6 +116,28 @@ test('a password that took a step for each key is in no call, and every call can
   expect(staged.manifest.secrets).toEqual([{ name: 'PASSWORD', needed: true }]);
 });
 
+test("a password in browser-use's own history is known by the element that it went to", async () => {
+  const space = Workspace.forTest();
+  const item = {
+    model_output: { action: [{ input: { index: 2, text: 'plumtree' } }] },
+    result: [{ extracted_content: "Typed 'plumtree'" }],
+    state: { url: 'about:blank', interacted_element: [{ node_name: 'INPUT', attributes: { type: 'password' } }] },
+  };
+  const [run] = await space.json(['import', space.write('history.json', JSON.stringify({ history: [item] }))]);
+  const staged = await stage(space, [run.id]);
+  expect(leaksIn(await unpacked(space.lab.folder), { password: 'plumtree' })).toEqual(['password']);
+  expect(leaksIn(await unpacked(staged.lab.folder), { password: 'plumtree' })).toEqual([]);
+});
+
+test("a task's secret is read as it is written, and may be added after the run", async () => {
+  const space = Workspace.forTest();
+  const written = 'surface: web\r\ninstruction: Go.\r\nstart: { url: "about:blank" }\r\n';
+  const taskFile = space.write('task.yaml', written);
+  const run = store(space, [{ type: 'agent.note', text: 'PIN 0071' }], { task: loadTask(taskFile).task, taskFile });
+  space.write('task.yaml', `\ufeff${written}secrets:\r\n  PIN: 0071\r\n`);
+  expect((await stage(space, [run])).events).toMatchObject([{ text: 'PIN {secret:PIN}' }]);
+});
+
 test('a stand-in that was typed as it is stays, since it is the failure', async () => {
   const space = Workspace.forTest();
   const staged = await stage(space, [store(space, [typed('{{password}}')])]);
