@@ -11,6 +11,7 @@ import { nameFrom, type Secret } from './secret.ts';
 const ASSIGNMENT = /^([A-Za-z_]\w{0,59})=(?!=)(.*)$/s;
 const VARIABLE_LIKE = /^[A-Z][A-Z\d]*(_[A-Z\d]+)+$/;
 const KEY_VARIABLE = /(KEY|TOKEN|SECRET|PASSWORD|PASSWD)$/i;
+const PASSWORD_VARIABLE = /PASS|_PW|PIN|SECRET/i;
 /** Shorter ones are such as "test" and "none". */
 const SHORTEST_KEY = 12;
 
@@ -64,8 +65,15 @@ export function keysIn(variables: Variables): Secret[] {
     if (!given && (!KEY_VARIABLE.test(variable) || value.length < SHORTEST_KEY || path.isAbsolute(value))) return [];
     const kind = given || /PASSW(OR)?D$/i.test(variable) ? 'password' : 'credential';
     const origin = `the value of ${variable}`;
-    return [{ name: nameOfVariable(variable), value, kind, origin, variable: given ? undefined : variable }];
+    return [{ name: nameOfVariable(variable), value, kind, origin, variable: ownVariable(variable) }];
   });
+}
+
+/** With the variable that holds a password, if one does: the agent may read it from there, and will again in a replay. */
+export function withVariable(secret: Secret, variables: Variables): Secret {
+  if (secret.kind !== 'password' || secret.variable) return secret;
+  const holds = (name: string): boolean => variables[name] === secret.value && ownVariable(name) !== undefined;
+  return { ...secret, variable: Object.keys(variables).find((name) => PASSWORD_VARIABLE.test(name) && holds(name)) };
 }
 
 /** A task's list, as variables' names alone. */
@@ -75,8 +83,7 @@ export function secretNames(secrets: TaskSecrets): string[] {
 
 function ofFlag(flag: string, origin: string, variables: Variables, wanted: Set<string>): Secret {
   const named = (variable: string, value: string): Secret => {
-    const own = variable.startsWith(VARIABLE_PREFIX) ? undefined : variable;
-    return { name: nameOfVariable(variable), variable: own, value, kind: 'named', origin };
+    return { name: nameOfVariable(variable), variable: ownVariable(variable), value, kind: 'named', origin };
   };
   const set = Object.hasOwn(variables, flag) ? variables[flag] : undefined;
   if (set) return named(flag, set);
@@ -110,6 +117,11 @@ function entriesOf(secrets: TaskSecrets = []): { variable: string; value?: strin
         ? [{ variable: each }]
         : Object.entries(each).map(([variable, value]) => ({ variable, value })),
     );
+}
+
+/** Undefined for one of the lab's, and for a name that only a `.env` file takes. */
+function ownVariable(variable: string): string | undefined {
+  return /^[A-Za-z_]\w*$/.test(variable) && !variable.startsWith(VARIABLE_PREFIX) ? variable : undefined;
 }
 
 function nameOfVariable(variable: string): string {

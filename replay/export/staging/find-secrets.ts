@@ -5,7 +5,7 @@ import type { Manifest } from '../../../core/run.ts';
 import { flatten } from '../../../core/ui.ts';
 import type { Lab } from '../../../recorder/store/lab.ts';
 import { credentialsIn } from '../../secrets/credentials.ts';
-import { keysIn, namedSecrets, variablesOf } from '../../secrets/named.ts';
+import { keysIn, namedSecrets, variablesOf, withVariable } from '../../secrets/named.ts';
 import { addPasswords, isPasswordField } from '../../secrets/passwords.ts';
 import { blobsIn, isPicture, rewritten } from '../../secrets/payloads.ts';
 import { Rewriter } from '../../secrets/rewriter.ts';
@@ -80,7 +80,7 @@ export async function findSecrets(
     if (content && !isPicture(content)) rewritten(isCode(file) ? codeReader : reader, content, false);
   }
   for (const secret of [...(await tokensIn(texts, signal)), ...credentials.values()]) list.add(secret);
-  return list.all;
+  return list.all.map((secret) => withVariable(secret, variables));
 }
 
 function passwordFields(lab: Lab, events: RunEvent[]): Parameters<typeof addPasswords>[1] {

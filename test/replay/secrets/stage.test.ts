@@ -138,6 +138,12 @@ test("a task's secret is read as it is written, and may be added after the run",
   expect((await stage(space, [run])).events).toMatchObject([{ text: 'PIN {secret:PIN}' }]);
 });
 
+test('a replay is to give a password in the variable that held it', async () => {
+  const space = Workspace.forTest();
+  const { manifest } = await stage(space, [store(space, [typed('hunter2')])], { env: { SHOP_PASS: 'hunter2' } });
+  expect(manifest.secrets).toEqual([{ name: 'PASSWORD', needed: true, variable: 'SHOP_PASS' }]);
+});
+
 test('a stand-in that was typed as it is stays, since it is the failure', async () => {
   const space = Workspace.forTest();
   const staged = await stage(space, [store(space, [typed('{{password}}')])]);
