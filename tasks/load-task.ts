@@ -36,6 +36,7 @@ const TEXT_KEYS = new Set([
   'teardown',
   'device',
   'app',
+  'secrets',
 ]);
 
 const NUMBER_KEYS = new Set(['maxSteps', 'seed', 'count', 'width', 'height']);
