@@ -1,4 +1,4 @@
-import { type ElementHandle, type Frame, type JSHandle, type Page } from '@playwright/test';
+import { type ElementHandle, type JSHandle, type Page } from '@playwright/test';
 import { diverged } from './diverged.ts';
 
 /** Does to an element what the agent's script did. There is one selector for each frame or shadow root on the way. */
@@ -92,13 +92,14 @@ class Scripted {
   }
 
   private async find(): Promise<ElementHandle | null> {
+    const within = async (outer: ElementHandle | null, selector: string): Promise<JSHandle | undefined> => {
+      const frame = outer ? await outer.contentFrame() : this.page.mainFrame();
+      if (frame) return frame.evaluateHandle((css) => document.querySelector(css), selector);
+      return outer?.evaluateHandle((host, css) => (host as Element).shadowRoot?.querySelector(css), selector);
+    };
     let element: ElementHandle | null = null;
     for (const selector of this.selectors) {
-      const frame: Frame | null = element ? await element.contentFrame() : this.page.mainFrame();
-      const found: JSHandle | undefined = frame
-        ? await frame.evaluateHandle((css) => document.querySelector(css), selector)
-        : await element?.evaluateHandle((host, css) => (host as Element).shadowRoot?.querySelector(css), selector);
-      element = found?.asElement() ?? null;
+      element = (await within(element, selector))?.asElement() ?? null;
       if (!element) break;
     }
     if (!element) diverged(`${this.selectors.join(' in ')} is not on the page.`);
