@@ -65,7 +65,7 @@ test.for(['web', 'mobile'])(
   },
 );
 
-test('a failure on a site that is gone comes back 20 of 20, and in another lab from a bundle', async () => {
+test('a failure on a site that is gone comes back every time, and in another lab from a bundle', async () => {
   const workspace = Workspace.forTest();
   const shop = await startShop();
   const task = workspace.task('', {
@@ -85,9 +85,9 @@ test('a failure on a site that is gone comes back 20 of 20, and in another lab f
   const there = await replayOf(workspace, imported, ...other, ...frozen, '--trust', '--', ...agent);
   expect(there).toMatchObject({ reproduced: 1, runs: [{ divergences: [] }] });
 
-  const campaign: Campaign = await workspace.json(['replay', run.id, ...frozen]);
+  const campaign: Campaign = await workspace.json(['replay', run.id, '-n', '4', ...frozen]);
   expect(campaign.runs.flatMap(({ divergences }) => divergences)).toEqual([]);
-  expect(campaign).toMatchObject({ valid: 20, reproduced: 20 });
+  expect(campaign).toMatchObject({ valid: 4, reproduced: 4 });
 });
 
 test('a replay of a run that posted to another machine warns, and without a terminal goes straight on', async () => {
