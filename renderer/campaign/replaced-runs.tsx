@@ -4,6 +4,7 @@ import { useField } from '../data/store.ts';
 import { useWorkspace } from '../data/workspace.ts';
 import { OutcomeBadge } from '../parts/badges.tsx';
 import { runLink } from '../route.ts';
+import './replaced-runs.css';
 
 /** The invalid and interrupted runs that others took the place of. */
 export function ReplacedRuns({ campaign: { replaced } }: { campaign: Campaign }): ReactNode {
@@ -12,7 +13,7 @@ export function ReplacedRuns({ campaign: { replaced } }: { campaign: Campaign })
   if (!summary) return null;
   const here = new Set(library?.runs.map(({ id }) => id));
   return (
-    <section aria-label="Made again">
+    <section className="replaced-runs" aria-label="Made again">
       <h2>Made again</h2>
       <p className="muted">{summary}. Only the last try of each counts.</p>
       {replaced.map(({ id, place, outcome, problem }) => (
