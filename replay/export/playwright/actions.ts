@@ -176,6 +176,9 @@ export class ActionScript {
       this.watch('tab', 'watchTabs');
       this.pages.set(window, nameOf(window));
       this.lines.push(`const ${nameOf(window)} = await tab(${numberOf(window)});`);
+      // Playwright gives a pop-up the size that it asks for, which the recording may not have.
+      const size = ofType(this.events, 'snapshot').find((each) => each.window === window && each.viewport.width > 0);
+      if (size) this.lines.push(`await ${nameOf(window)}.setViewportSize(${this.source.value(size.viewport)});`);
     }
     return nameOf(window);
   }
