@@ -16,7 +16,7 @@ export function measureCampaign(catalog: Catalog, campaign: Campaign, fault?: Fa
     const showing = showings[run.id] ?? 'left-out';
     // Under a fault, an agent that never reaches its screen has been broken by it.
     if (showing === 'no-start') return !fault;
-    return showing in TELLS_NOTHING || (showing === 'other-failure' && repliesWereStale(run));
+    return showing in TELLS_NOTHING || (showing === 'other-failure' && repliesWereStale(run, fault));
   };
   const untold = valid.filter(isUntold);
   const failures = valid.filter((run) => failed(run) && !untold.includes(run));
@@ -43,8 +43,9 @@ export function measureCampaign(catalog: Catalog, campaign: Campaign, fault?: Fa
 }
 
 /** The model was told something new before anything slipped, and a cassette answers as if it had not been. */
-function repliesWereStale({ mode, outcome, divergences, findings }: Run): boolean {
+function repliesWereStale({ mode, outcome, divergences, findings }: Run, fault: Fault | undefined): boolean {
   const changedAt = divergences.find(({ what }) => what === 'prompt')?.step;
   if (mode !== 'cassette' || changedAt === undefined || outcome === 'crashed' || outcome === 'timeout') return false;
-  return findings.every(({ step }) => step >= changedAt);
+  // The reply of a fault's own step was asked for before the model could have seen the fault.
+  return findings.every(({ step }) => step >= changedAt && step !== fault?.step);
 }
