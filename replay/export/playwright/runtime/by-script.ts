@@ -94,8 +94,8 @@ class Scripted {
   private async find(): Promise<ElementHandle | null> {
     const within = async (outer: ElementHandle | null, selector: string): Promise<JSHandle | undefined> => {
       const frame = outer ? await outer.contentFrame() : this.page.mainFrame();
-      if (frame) return frame.evaluateHandle((css) => document.querySelector(css), selector);
-      return outer?.evaluateHandle((host, css) => (host as Element).shadowRoot?.querySelector(css), selector);
+      if (frame) return frame.evaluateHandle((css) => document.querySelector<Element>(css), selector);
+      return outer?.evaluateHandle((host, css) => (host as Element).shadowRoot?.querySelector<Element>(css), selector);
     };
     let element: ElementHandle | null = null;
     for (const selector of this.selectors) {
