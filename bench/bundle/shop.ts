@@ -9,7 +9,7 @@ const STYLE = `body{font:15px sans-serif;margin:0}nav{position:sticky;top:0;padd
   nav a{color:white;margin:0 10px}main{display:grid;grid-template-columns:repeat(3,1fr);gap:24px;padding:24px 80px}
   article{border:1px solid #ccc;border-radius:6px;padding:12px}img{width:240px;height:180px}`;
 
-/** Writes a shop of several pages. Its photographs are grainy fractals, which compress as poorly as real ones. */
+/** Writes a shop of several pages. Its photographs are grainy fractals, which compress poorly. */
 export async function writeShop(folder: string, photos: boolean, signal: AbortSignal): Promise<void> {
   fs.mkdirSync(folder, { recursive: true });
   const source = ['-f', 'lavfi', '-i', 'mandelbrot=size=240x180:end_pts=12:maxiter=300,noise=alls=10:allf=t'];

@@ -60,7 +60,7 @@ test('a run that is too large has its video lowered, and then its screenshots', 
     bytes: 1,
     prompt,
   };
-  const id = storedFailure(space, [request as NewEvent]);
+  const id = storedFailure(space, [{ type: 'video', file: 'video.mp4', width: 320, height: 240 }, request as NewEvent]);
   const video = path.join(space.lab.runFolder(id), 'video.mp4');
   const source = ['-f', 'lavfi', '-i', 'testsrc=size=320x240:rate=10:duration=1,noise=alls=6:allf=t'];
   await runFfmpeg([...source, '-pix_fmt', 'yuv420p', '-preset', 'ultrafast', '-crf', '5', video], signal);
