@@ -133,7 +133,7 @@ export function campaignColumns(runOf: (id: string) => RunSummary | undefined): 
   return [
     {
       title: 'Rate',
-      width: '190px',
+      width: '290px',
       sortBy: ({ interval: [low, high] }) => low + high,
       cell: (campaign) => (
         <span className="badge">

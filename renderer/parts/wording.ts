@@ -1,4 +1,5 @@
 import type { Campaign } from '../../core/campaign.ts';
+import { rateText } from '../../core/rates.ts';
 import type { Mode } from '../../core/run.ts';
 
 export const MODES: Record<Mode, string> = {
@@ -31,7 +32,9 @@ export function rateOf({ source, reproduced, passed }: Counted): { count: number
   return source === null ? { count: passed, verb: 'passed' } : { count: reproduced, verb: 'reproduced' };
 }
 
+/** Runs cannot show that a thing never happens, so none comes with its bound. */
 export function describeRate(campaign: Counted): string {
   const { count, verb } = rateOf(campaign);
-  return `${count} of ${campaign.valid} ${verb}`;
+  const of = campaign.valid;
+  return `${count} of ${of} ${verb}${count === 0 && of > 0 ? ` (${rateText({ count, of })})` : ''}`;
 }

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { isValid } from '../../../core/campaign.ts';
+import { describeTally } from '../../../core/rates.ts';
 import type { Run } from '../../../core/run.ts';
 import type { Job } from '../../../server/work/api.ts';
 import { isUnderWay, placeOf } from '../../data/job-list.ts';
@@ -29,7 +30,7 @@ export function JobResult({ job }: { job: Job }): ReactNode {
       {campaign && (
         <p className="line">
           <strong>
-            {campaign.valid === 0 ? 'No valid run has ended' : `${campaign.reproduced} of ${campaign.valid} reproduced`}
+            {campaign.valid === 0 ? 'No valid run has ended' : `${describeTally({ count: campaign.reproduced, of: campaign.valid })} reproduced`}
             {isUnderWay(job) && ' so far'}
           </strong>
           <progress className="push" aria-label="Progress" value={campaign.ended} max={campaign.planned} />
