@@ -15,7 +15,10 @@ export type AtifContent = z.infer<typeof contentSchema>;
 
 const stepSchema = z.object({
   step_id: z.number(),
-  timestamp: words,
+  timestamp: z
+    .string()
+    .regex(/^(\d{4}-\d\d-\d\d|$)/, 'a time should be in ISO 8601, such as 2026-01-31T09:00:00Z')
+    .nullish(),
   source: z.enum(['system', 'user', 'agent']),
   model_name: words,
   message: contentSchema.nullish(),

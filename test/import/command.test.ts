@@ -36,6 +36,8 @@ test.each([
   ['comma.json', ORDER.replace('"Fine",', '"Fine",,'), /not valid JSON at line 5, column/],
   ['last.json', ORDER.replace(/\n\}$/, ',\n}'), /not valid JSON at line/],
   ['ms.json', ORDER.replace('1767225600', '1767225600000'), /step_start_time, a time should be in seconds/],
+  ['date.json', JSON.stringify(TRAJECTORY).replace('2026-01-01', '01/02/2026'), /timestamp, a time should be in ISO/],
+  ['traj.jsonl', lines(EPISODE).replace(/\}\n$/, ',}'), /Line 3 of traj.jsonl is not whole JSON/],
   ['shape.json', ORDER.replace('"Shop"', '7'), /at history\[0\].state.title, expected string/],
   ['cut.zip', Buffer.from('PK\x03\x04 and no more, though more should follow'), /zip is cut off/],
 ])('%s is refused with its cause, and the lab is not touched', async (name, content, cause) => {

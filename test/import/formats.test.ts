@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { missingIn } from '../../core/converted.ts';
+import { parseLines } from '../../recorder/import/convert/text.ts';
 import { framesOf } from '../support/video.ts';
 import { Workspace } from '../support/workspace.ts';
 import {
@@ -112,6 +113,12 @@ describe('an OSWorld result', () => {
     expect((await imported('traj.jsonl', lines(rows), { 'result.txt': '0' })).run.findings).toEqual([]);
   });
 
+  test('is known to be cut off wherever the cut falls', () => {
+    const last = JSON.stringify({ ...EPISODE[0], info: { list: [-1.5e-7, null, { a: '"}\u0001' }] } });
+    const cuts = Array.from({ length: last.length - 1 }, (_, at) => parseLines(`{}\n${last.slice(0, at + 1)}`, 'log'));
+    expect(new Set(cuts.map(({ cutOff }) => cutOff))).toEqual(new Set([2]));
+  });
+
   test("reads Python's NaN as no number, and leaves the word alone in a text", async () => {
     const log = lines(EPISODE).replaceAll('"reward":0', '"reward":NaN').replace('naïve', 'NaN');
     expect((await imported('traj.jsonl', log)).run.actions[1]).toEqual({ type: 'type', text: 'NaN' });
@@ -141,6 +148,10 @@ test('a Playwright trace has no input for a call that failed, and a finding from
   const { run } = await imported('pay.zip', await zipOf({ 'trace.trace': lines(TRACE) }));
   expect(run).toMatchObject({ task: 'pay', outcome: 'crashed', primary: 'target-grounding-error', durationMs: 700 });
   expect(run.actions).toEqual([{ type: 'type', text: 'thé' }]);
+  const spoilt = await zipOf({ 'trace.trace': lines(TRACE).replace('"startTime":200', '"startTime":null') });
+  expect((await imported('odd.zip', spoilt)).run.warnings).toContain(
+    'Missing calls: 1 line of the trace could not be read',
+  );
   const newer = await zipOf({ 'trace.trace': lines([{ ...TRACE[0], version: 99 }]) });
   expect((await imported('new.zip', newer)).problem).toMatch(/version 99.*Update it/);
 });

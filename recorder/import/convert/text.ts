@@ -11,6 +11,8 @@ import type { Source } from '../source.ts';
 /** Just short of the longest string that Node can hold. */
 export const LARGEST_TEXT_BYTES = 500e6;
 
+const CUT_OFF = 'It is cut off';
+
 /** The start of a file that opens as JSON does, and otherwise nothing. */
 export function jsonHead({ head }: Source): string {
   const text = new TextDecoder(encodingOf(head)).decode(head).trimStart();
@@ -66,7 +68,7 @@ function faultIn(text: string): string {
         const cutOff =
           offset + length >= text.length && what !== 'End Of File Expected' && !/^[\]}]$/.test(text.slice(offset));
         fault ??= cutOff
-          ? `It is cut off at line ${line + 1}, in the middle of its JSON. Copy or save it again.`
+          ? `${CUT_OFF} at line ${line + 1}, in the middle of its JSON. Copy or save it again.`
           : `It is not valid JSON at line ${line + 1}, column ${column + 1} (${what.toLowerCase()}). Mend that, or save it again.`;
       },
     },
@@ -91,7 +93,8 @@ export function parseLines(text: string, name: string): JsonLines {
     if (trimmed === '') continue;
     const value = parsePythonJson(trimmed);
     if (value !== undefined) rows.push({ line: index + 1, value });
-    else if (index === lines.length - 1 && trimmed.startsWith('{')) return { rows, cutOff: index + 1 };
+    else if (index === lines.length - 1 && trimmed.startsWith('{') && faultIn(trimmed).startsWith(CUT_OFF))
+      return { rows, cutOff: index + 1 };
     else throw new InputError(`Line ${index + 1} of ${name} is not whole JSON. Mend that line, or take it out.`);
   }
   return { rows };

@@ -110,6 +110,8 @@ async function writeTrace(contexts: Context[], files: Files, file: string, draft
   draft.missing('model calls', 'a trace holds only what was asked of the browser');
   if (ofType(draft.events, 'snapshot').length === 0)
     draft.missing('pages', 'the trace has no DOM snapshots. Record it with snapshots: true');
+  const unread = contexts.reduce((sum, context) => sum + context.unread, 0);
+  if (unread > 0) draft.missing('calls', `${counted(unread, 'line')} of the trace could not be read`);
   if (lost.size > 0)
     draft.missing('pictures and style sheets', `the trace names ${counted(lost.size, 'file')} that it does not hold`);
   const { options } = browsers[0] ?? runner ?? {};

@@ -112,11 +112,18 @@ export interface Context {
   epoch?: number;
   calls: Call[];
   lines: Line[];
+  /** How many starts and ends of calls are not as they should be. */
+  unread: number;
 }
 
 /** Lines of kinds that the lab has no use for are passed over. */
 export function readContext(written: unknown[]): Context {
-  const lines = written.flatMap((value) => lineSchema.safeParse(flattened(value)).data ?? []);
+  let unread = 0;
+  const lines = written.map(flattened).flatMap((value) => {
+    const { data } = lineSchema.safeParse(value);
+    if (!data && isFields(value) && /^(before|after|action)$/.test(String(value.type))) unread++;
+    return data ?? [];
+  });
   const [options] = linesOf(lines, 'context-options');
   checkVersion(options?.version);
   const calls = new Map<string, Call>();
@@ -141,7 +148,13 @@ export function readContext(written: unknown[]): Context {
   const [wall, monotonic] = options?.monotonicTime
     ? [options.wallTime, options.monotonicTime]
     : [dated?.wallTime ?? options?.wallTime, (dated ?? ordered[0])?.startTime];
-  return { options, epoch: wall && monotonic !== undefined ? wall - monotonic : undefined, calls: ordered, lines };
+  return {
+    options,
+    epoch: wall && monotonic !== undefined ? wall - monotonic : undefined,
+    calls: ordered,
+    lines,
+    unread,
+  };
 }
 
 export function linesOf<T extends Line['type']>(lines: Line[], type: T): LineOf<T>[] {
