@@ -3,7 +3,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { FORMATS } from '../../../replay/export/formats/list.ts';
 import { Workspace } from '../../support/workspace.ts';
 import { leaksIn, magentaIn, unpacked } from './leaks.ts';
-import { EXPORT, plant, PLANTED } from './planted.ts';
+import { EXPORT, GIVEN, plant, PLANTED } from './planted.ts';
 
 describe('ten planted secrets', () => {
   const space = new Workspace();
@@ -31,6 +31,17 @@ describe('ten planted secrets', () => {
     if (!textOnly) expect(contents.media.length).toBeGreaterThan(0);
     if (name !== 'mp4')
       expect(contents.texts.some((text) => /\{secret:PASSWORD|FAILLAB_SECRET_PASSWORD/.test(text))).toBe(true);
+  });
+
+  test('are put back for a replay from the recorded network, and change no diagnosis', async () => {
+    const { id, primary, findings } = planted.run;
+    const other = Workspace.forTest();
+    await exported('offline.zip');
+    await other.json(['import', path.join(space.folder, 'offline.zip')]);
+    const replay = ['replay', id, '--trust', '--mode', 'actions', '--network', 'recorded', '-n', '1'];
+    expect(await other.json(replay, { env: GIVEN })).toMatchObject({ reproduced: 1, runs: [{ divergences: [] }] });
+    const again = await other.json(['diagnose', id]);
+    expect([again.primary, again.findings.length]).toEqual([primary, findings.length]);
   });
 
   test('leave no picture behind with --no-pixels', async () => {
