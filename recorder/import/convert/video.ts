@@ -70,7 +70,7 @@ async function encode(args: string[], file: string, scope: Scope, signal: AbortS
     signal,
   });
   const errors = tailOf(child.stderr, 200);
-  const fed = pipeline(input, child.stdin as Writable).catch((error: unknown) => messageOf(error));
+  const fed = pipeline(input, child.stdin as Writable).then(() => undefined, messageOf);
   const [problem, exit] = await Promise.all([fed, exited]);
   if (exit.code !== 0 || problem) throw new Error(exit.code === 0 ? `${problem}` : `ffmpeg failed: ${errors()}`);
 }

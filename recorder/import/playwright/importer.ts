@@ -217,6 +217,8 @@ function writeEnding(runner: Context | undefined, draft: Draft): void {
     });
   for (const text of errors) draft.emit(end, { type: 'agent.output', stream: 'stderr', text: `${text}\n` });
   const unmet = checks.some(({ ok }) => !ok);
+  // The test said that it had failed, so the failure is not a silent one.
+  if (unmet) draft.emit(end, { type: 'agent.claim', success: false, text: errors[0]?.split('\n', 1)[0] });
   const last = ofType(draft.events, 'tool.result').at(-1);
   const broke = runner ? errors.length > 0 || calls.some((call) => !call.parentId && call.error) : last?.isError;
   const timedOut = errors.some((text) => /^Test timeout of/.test(text));
