@@ -101,7 +101,11 @@ export function listLines(runs: Run[]): string[] {
     run.id,
     new Date(run.createdAt).toLocaleString('sv').slice(0, 16),
     plain(run.task, 40),
-    run.source ? `${run.mode} of ${run.source}` : run.converted ? 'imported' : run.mode,
+    run.source
+      ? `${run.minimized ? 'minimised from' : `${run.mode} of`} ${run.source}`
+      : run.converted
+        ? 'imported'
+        : run.mode,
     outcomeText(run),
     formatDuration(run.durationMs),
     labelText(run),
