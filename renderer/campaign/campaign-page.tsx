@@ -148,9 +148,9 @@ function CampaignView(detail: CampaignDetail): ReactNode {
               </p>
             )}
           </section>
-          <ReplacedRuns campaign={campaign} />
           {results.length > 0 && <Durations results={results} planned={planned.length} />}
           <FailureGroups campaign={campaign} results={results} />
+          <ReplacedRuns campaign={campaign} />
           <ResultGrid results={results} />
         </div>
         {results.length > 0 && <ResultTable campaign={campaign} results={results} selection={selection} />}
