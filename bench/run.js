@@ -1,4 +1,4 @@
-// Runs the named benchmark, or all that need no download: node bench/run.js [NAME [ARGUMENTS…]]
+// Runs the named benchmark, or the usual ones: node bench/run.js [NAME [ARGUMENTS…]]
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -12,7 +12,7 @@ const [chosen, ...args] = process.argv.slice(2);
 for (const name of chosen ? [chosen] : USUAL) {
   const entry = [`${name}.ts`, `${name}/main.ts`].map((file) => path.join(root, 'bench', file)).find(fs.existsSync);
   if (!entry) {
-    console.error(`There is no benchmark "${name}". Try ${USUAL.join(', ')} or small-model.`);
+    console.error(`There is no benchmark "${name}". Try ${USUAL.join(', ')}, bundle or small-model.`);
     process.exit(2);
   }
   // As deep as the engine's own bundles, which find the package from where they are.
