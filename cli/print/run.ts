@@ -33,6 +33,9 @@ export function modelLabelLine({ model, label, step, reason }: ModelLabel): stri
 
 export function runLines(run: LabelledRun): string[] {
   const { claim, exit } = run;
+  const suspects = run.faults
+    ? 'Replay it with --no-faults to see whether a fault caused it.'
+    : 'The model or the app may be at fault.';
   const from = describeOrigin(run);
   const facts = [
     ['Task', `${plain(run.task)}: ${plain(run.instruction)}`],
@@ -59,7 +62,7 @@ export function runLines(run: LabelledRun): string[] {
     ...section('Oracle', run.checks.flatMap(checkLines)),
     ...section('Findings', [
       ...run.findings.flatMap(findingLines),
-      ...(isUnexplained(run) ? ['None, so the failure is unexplained. The model or the app may be at fault.'] : []),
+      ...(isUnexplained(run) ? [`None, so the failure is unexplained. ${suspects}`] : []),
       ...(run.notUnderstood.length > 0
         ? [colors.dim(`At ${stepList(run.notUnderstood)}: intent not understood, so only the screen track was used.`)]
         : []),
