@@ -46,8 +46,10 @@ export function actionOfFinding({ step, evidence }: Finding, events: readonly Ru
 
 /** The numbers of a run's actions that are this one again, on the same target. */
 export function counterpartsOf(action: Action, events: readonly RunEvent[]): number[] {
+  // A click on a disabled control is another thing than a click on the same control enabled.
+  const disabled = (target: Action['target']): boolean => !!target && hasState(target, 'disabled');
   const identity = ({ type, point, target }: Action): string =>
-    JSON.stringify([type, point, target?.role, target?.name, target?.name ? null : target?.id]);
+    JSON.stringify([type, point, target?.role, target?.name, target?.name ? null : target?.id, disabled(target)]);
   // With nothing between them, two typed strings become one action. An address holds a port, which may differ.
   const says = ({ text = '' }: Action): boolean => action.type === 'navigate' || text.includes(action.text ?? '');
   return actionsOf(events).flatMap((each, index) =>
