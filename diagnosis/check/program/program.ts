@@ -1,0 +1,80 @@
+import type { Node } from '../syntax/node.ts';
+import { ACTS, LOOKS, type Effect } from './apis.ts';
+import { bind } from './bind.ts';
+import { linkCalls } from './calls.ts';
+import { calledFrom, doesWithin, markEffects } from './effects.ts';
+import { Modules } from './modules.ts';
+import type { Scope, SourceFile } from './scope.ts';
+
+export interface PromptFile {
+  path: string;
+  text: string;
+}
+
+/** A loop that asks a model and works a screen. */
+export interface AgentLoop {
+  node: Node;
+  /** The functions that it calls. */
+  scopes: Set<Scope>;
+  /** Its own nodes and theirs. */
+  nodes: Node[];
+}
+
+/** All that is checked, linked up. */
+export class Program {
+  readonly files: readonly SourceFile[];
+  readonly prompts: readonly PromptFile[];
+  readonly loops: AgentLoop[];
+  private readonly nodes: Node[];
+  private readonly withEffects: Node[];
+  private readonly packageFolders: string[];
+
+  /** `packages` gives the folder of each package of a monorepo, by its name. */
+  constructor(files: readonly SourceFile[], prompts: readonly PromptFile[], packages: ReadonlyMap<string, string>) {
+    this.files = files;
+    this.prompts = prompts;
+    this.packageFolders = [...packages.values()].sort((a, b) => b.length - a.length);
+    const modules = new Modules(files, packages);
+    bind(files, modules);
+    linkCalls(files, modules);
+    markEffects(files);
+    this.nodes = files.flatMap(({ nodes }) => nodes);
+    this.withEffects = this.nodes.filter(({ effect }) => effect);
+    this.loops = agentLoops(this.every('loop'));
+  }
+
+  every(kind: Node['kind']): Node[] {
+    return this.nodes.filter((node) => node.kind === kind);
+  }
+
+  sites(...effects: Effect[]): Node[] {
+    return this.withEffects.filter(({ effect }) => effects.includes(effect as Effect));
+  }
+
+  /** The agent loops that run a node. */
+  loopsOf(node: Node): AgentLoop[] {
+    return this.loops.filter((loop) => loop.node.holds(node) || loop.scopes.has(node.scope));
+  }
+
+  /** The folder of the package that a file is in, which is empty outside a monorepo. */
+  packageOf({ path }: { path: string }): string {
+    return this.packageFolders.find((folder) => path.startsWith(`${folder}/`)) ?? '';
+  }
+}
+
+/** A loop over tasks or prompts, which runs an agent's loop, is not one itself. */
+function agentLoops(loops: Node[]): AgentLoop[] {
+  const found = loops
+    .filter((node) => doesWithin(node, ['model']) && doesWithin(node, [...ACTS, ...LOOKS]))
+    .map((node): AgentLoop => {
+      const scopes = calledFrom(node.all);
+      return { node, scopes: new Set(scopes), nodes: [...node.all, ...scopes.flatMap(({ nodes }) => nodes)] };
+    });
+  const runs = (outer: AgentLoop, inner: AgentLoop): boolean => outer.node.holds(inner.node) || outer.scopes.has(inner.node.scope);
+  const acting = found.filter(({ node }) => doesWithin(node, ACTS));
+  return found.filter((loop) => {
+    const rivals = acting.includes(loop) ? acting : found;
+    const isPartOfAStep = !acting.includes(loop) && acting.some((other) => runs(other, loop));
+    return !isPartOfAStep && !rivals.some((other) => other !== loop && runs(loop, other) && !runs(other, loop));
+  });
+}

@@ -1,0 +1,74 @@
+import { createRequire } from 'node:module';
+import type * as TreeSitter from '@vscode/tree-sitter-wasm';
+import type { Language, Parsed } from '../../diagnosis/check/syntax/parsed.ts';
+
+const require = createRequire(import.meta.url);
+/** The later stages recurse over the tree. */
+const DEEPEST = 600;
+
+/** The tree, or the offset of the first thing that makes no sense. */
+export type ParseResult = { tree: Parsed } | { errorAt: number } | { tooDeep: true };
+export type Parse = (text: string, language: Language) => Promise<ParseResult>;
+
+/** tree-sitter and its grammars come as WebAssembly, so nothing is compiled or downloaded at install. */
+export async function openParser(): Promise<Parse> {
+  const { Parser, Language: Grammar } = require('@vscode/tree-sitter-wasm') as typeof TreeSitter;
+  await Parser.init();
+  const parsers = new Map<Language, TreeSitter.Parser>();
+  return async (text, language) => {
+    let parser = parsers.get(language);
+    if (!parser) {
+      parser = new Parser();
+      parser.setLanguage(await Grammar.load(require.resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${language}.wasm`)));
+      parsers.set(language, parser);
+    }
+    const tree = parser.parse(text);
+    if (!tree) return { errorAt: 0 };
+    try {
+      return tree.rootNode.hasError ? { errorAt: firstError(tree.rootNode).startIndex } : copied(tree);
+    } finally {
+      tree.delete();
+    }
+  };
+}
+
+function firstError(root: TreeSitter.Node): TreeSitter.Node {
+  let node = root;
+  for (;;) {
+    const faulty = node.children.find((child) => child?.hasError);
+    if (!faulty) return node;
+    node = faulty;
+  }
+}
+
+/** A cursor is several times as fast as the nodes' own methods. */
+function copied(tree: TreeSitter.Tree): ParseResult {
+  const cursor = tree.walk();
+  const read = (field: string | null): Parsed => ({ type: cursor.nodeType, field, start: cursor.startIndex, end: cursor.endIndex, children: [] });
+  const root = read(null);
+  const path = [root];
+  try {
+    let moved = cursor.gotoFirstChild();
+    while (path.length > 0) {
+      if (path.length > DEEPEST) return { tooDeep: true };
+      if (!moved) {
+        path.pop();
+        moved = cursor.gotoParent() && cursor.gotoNextSibling();
+        continue;
+      }
+      const field = cursor.currentFieldName;
+      const node = field !== null || cursor.nodeIsNamed ? read(field) : undefined;
+      if (node && node.type !== 'comment' && node.type !== 'line_continuation') {
+        path.at(-1)?.children.push(node);
+        if (cursor.gotoFirstChild()) {
+          path.push(node);
+          continue;
+        }
+      }
+      moved = cursor.gotoNextSibling();
+    }
+    return { tree: root };
+  } finally {
+    cursor.delete();
+  }
+}
