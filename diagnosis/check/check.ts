@@ -29,10 +29,17 @@ export function sourceFile(path: string, text: string, language: Language, tree:
 }
 
 /** By file and line. Checking links the files to each other, so each can be checked only once. */
-export function checkProject({ files, prompts, packages, isSuppressed }: Project, rules: readonly Rule[] = RULES): Defect[] {
+export function checkProject(
+  { files, prompts, packages, isSuppressed }: Project,
+  rules: readonly Rule[] = RULES,
+): Defect[] {
   const program = new Program(files, prompts, packages);
+  const isAgents = ({ at }: Warning): boolean =>
+    !(at instanceof Node) || !at.scope.reaches.size || !program.isScripted(at);
   return rules
-    .flatMap((rule) => merged(rule, rule.find(program), (place) => isSuppressed?.(rule, place) === true))
+    .flatMap((rule) =>
+      merged(rule, rule.find(program).filter(isAgents), (place) => isSuppressed?.(rule, place) === true),
+    )
     .sort((a, b) => (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1));
 }
 
@@ -50,7 +57,10 @@ function merged(rule: Rule, warnings: Warning[], isSuppressed: (place: Place) =>
     const { warning, place } = group.reduce((first, each) => (each.order < first.order ? each : first));
     const related = group.flatMap((each) => each.warning.related ?? []);
     const nodes = [...group.flatMap((each) => (each.warning.at instanceof Node ? each.warning.at : [])), ...related];
-    const also = distinct(group.map((each) => each.place), [place]);
+    const also = distinct(
+      group.map((each) => each.place),
+      [place],
+    );
     const { id, pattern, contract, missingGuard } = rule;
     return {
       rule: id,

@@ -32,8 +32,15 @@ export function toolsOf(node: Node): string[] {
     const words = branches.flatMap((each) => choiceIn(each.child(0))?.words ?? []);
     const { scope } = site;
     const keys = [scope.node, ...scope.sites].flatMap((each) => (each.parent?.is('record') ? (each.label ?? []) : []));
-    const registered = scope.isTool ? (scope.node.parent?.children ?? []).filter((each) => each.is('text') && /^[\w-]+$/.test(each.name)) : [];
-    const own = [...words, ...registered.map(({ name }) => name), ...keys, ...(scope.isTool && scope.name ? [scope.name] : [])];
+    const registered = scope.isTool
+      ? (scope.node.parent?.children ?? []).filter((each) => each.is('text') && /^[\w-]+$/.test(each.name))
+      : [];
+    const own = [
+      ...words,
+      ...registered.map(({ name }) => name),
+      ...keys,
+      ...(scope.isTool && scope.name ? [scope.name] : []),
+    ];
     for (const name of own) names.add(name);
     if (own.length > 0 || depth >= 4 || seen.has(scope)) continue;
     seen.add(scope);

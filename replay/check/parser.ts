@@ -5,6 +5,7 @@ import type { Language, Parsed } from '../../diagnosis/check/syntax/parsed.ts';
 const require = createRequire(import.meta.url);
 /** The later stages recurse over the tree. */
 const DEEPEST = 600;
+const NEVER_READ = /^jsx_(self_closing_)?element$|^(interface|type_alias)_declaration$|^type_annotation$/;
 
 /** The tree, or the offset of the first thing that makes no sense. */
 export type ParseResult = { tree: Parsed } | { errorAt: number } | { tooDeep: true };
@@ -19,32 +20,49 @@ export async function openParser(): Promise<Parse> {
     let parser = parsers.get(language);
     if (!parser) {
       parser = new Parser();
-      parser.setLanguage(await Grammar.load(require.resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${language}.wasm`)));
+      parser.setLanguage(
+        await Grammar.load(require.resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${language}.wasm`)),
+      );
       parsers.set(language, parser);
     }
     const tree = parser.parse(text);
     if (!tree) return { errorAt: 0 };
     try {
-      return tree.rootNode.hasError ? { errorAt: firstError(tree.rootNode).startIndex } : copied(tree);
+      const error = firstError(tree.rootNode);
+      return error ? { errorAt: error.startIndex } : copied(tree);
     } finally {
       tree.delete();
     }
   };
 }
 
-function firstError(root: TreeSitter.Node): TreeSitter.Node {
-  let node = root;
-  for (;;) {
-    const faulty = node.children.find((child) => child?.hasError);
-    if (!faulty) return node;
-    node = faulty;
+/** The grammars stumble over some sound types and JSX, which no rule reads, and over `export type *`. */
+function firstError(root: TreeSitter.Node): TreeSitter.Node | undefined {
+  const pending = [root];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    if (
+      !node.hasError ||
+      NEVER_READ.test(node.type) ||
+      (node.type === 'export_statement' && /^export\s+type\s+\*/.test(node.text))
+    )
+      continue;
+    const faulty = node.children.flatMap((child) => (child?.hasError ? child : []));
+    if (node.isError || faulty.length === 0) return node;
+    pending.push(...faulty.reverse());
   }
+  return undefined;
 }
 
 /** A cursor is several times as fast as the nodes' own methods. */
 function copied(tree: TreeSitter.Tree): ParseResult {
   const cursor = tree.walk();
-  const read = (field: string | null): Parsed => ({ type: cursor.nodeType, field, start: cursor.startIndex, end: cursor.endIndex, children: [] });
+  const read = (field: string | null): Parsed => ({
+    type: cursor.nodeType,
+    field,
+    start: cursor.startIndex,
+    end: cursor.endIndex,
+    children: [],
+  });
   const root = read(null);
   const path = [root];
   try {

@@ -45,11 +45,16 @@ function bindName(node: Node, modules: Modules): void {
   if (node.is('name')) {
     const { scope, name } = node;
     const variable = node.variable ?? lookUp(name, scope);
-    node.variable = variable ? modules.resolve(variable) : scope.file.language === 'python' ? modules.exported(name, scope.file) : undefined;
+    node.variable = variable
+      ? modules.resolve(variable)
+      : scope.file.language === 'python'
+        ? modules.exported(name, scope.file)
+        : undefined;
   } else if (node.is('member')) {
     const { module, instanceOf } = node.child(0).variable ?? {};
     if (module) node.variable = modules.exported(node.name, module);
-    if (instanceOf && !lineageOf(instanceOf).some(({ methods }) => methods.has(node.name))) node.variable = fieldOf(instanceOf, node.name);
+    if (instanceOf && !lineageOf(instanceOf).some(({ methods }) => methods.has(node.name)))
+      node.variable = fieldOf(instanceOf, node.name);
     if (node.variable && node.note) node.variable.annotation = node.note;
   }
 }
@@ -73,18 +78,22 @@ function record(node: Node): void {
   }
   const how = GROWING.has(node.callee) ? 'grow' : CHANGING.has(node.callee) ? 'change' : undefined;
   const { variable, field } = how ? rootOf(node.receiver) : {};
-  if (how && variable && !variable.imported) for (const value of node.args) variable.writes.push({ site: node, value, how, field });
+  if (how && variable && !variable.imported)
+    for (const value of node.args) variable.writes.push({ site: node, value, how, field });
 }
 
 function assign(site: Node, target: Node, value: Node, taken: string | undefined): void {
   if (target.is('list') || target.is('record')) {
     const paired = value.is('list') && value.children.length === target.children.length && site.name !== 'in';
-    target.children.forEach((part, index) => assign(site, part, paired ? value.child(index) : value, taken ?? part.label));
+    target.children.forEach((part, index) =>
+      assign(site, part, paired ? value.child(index) : value, taken ?? part.label),
+    );
     return;
   }
   const { variable, field } = rootOf(target);
   if (!variable) return;
-  const extendsItself = value.is('op', '+') || value.is('list') ? value.all.some((each) => each.variable === variable) : false;
+  const extendsItself =
+    value.is('op', '+') || value.is('list') ? value.all.some((each) => each.variable === variable) : false;
   const how: Write['how'] = site.name === '+=' || extendsItself ? 'grow' : target.variable ? 'replace' : 'change';
   variable.writes.push({ site, value, how, field, taken });
 }

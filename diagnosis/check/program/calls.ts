@@ -13,7 +13,7 @@ const BUILT_IN = new Set(
   load start end sort count index resolve reject parse create init put result`.split(/\s+/),
 );
 /** With more namesakes than this, a guess is worth nothing. */
-const MOST_NAMESAKES = 8;
+const MOST_NAMESAKES = 20;
 
 export function linkCalls(files: readonly SourceFile[], modules: Modules): void {
   const linker = new Linker(files, modules);
@@ -26,7 +26,9 @@ export function linkCalls(files: readonly SourceFile[], modules: Modules): void 
 }
 
 export function constructorOf(made: Class): Scope[] {
-  return lineageOf(made).flatMap(({ methods }) => methods.get('__init__') ?? methods.get('constructor') ?? []).slice(0, 1);
+  return lineageOf(made)
+    .flatMap(({ methods }) => methods.get('__init__') ?? methods.get('constructor') ?? [])
+    .slice(0, 1);
 }
 
 function link(site: Node, targets: Scope[]): void {
@@ -43,30 +45,44 @@ function isReference(node: Node): boolean {
 /** `handlers[name](action)`: the call takes the place of the table's mention of each handler. */
 function linkThroughValues(call: Node): void {
   const callee = call.child(0);
-  const isValue = callee.is('index') || callee.is('call') || (callee.variable !== undefined && callee.variable.writes.length > 0);
+  const isValue =
+    callee.is('index') || callee.is('call') || (callee.variable !== undefined && callee.variable.writes.length > 0);
   if (!isValue) return;
   const flow = sourcesOf(callee, { most: 200, asValue: true });
-  const mentions = flow.nodes.filter((node) => !node.is('call') && node.targets.length > 0 && node.parent?.is('call') !== true);
+  const mentions = flow.nodes.filter(
+    (node) => !node.is('call') && node.targets.length > 0 && node.parent?.is('call') !== true,
+  );
   const byName = flow.nodes.filter((node) => node.callee === 'getattr').flatMap(methodsGot);
   for (const mention of mentions) {
     for (const target of mention.targets) target.sites = target.sites.filter((site) => site !== mention);
   }
-  link(call, [...new Set([...mentions.flatMap(({ targets }) => targets), ...byName])].filter((target) => target !== call.scope));
+  link(
+    call,
+    [...new Set([...mentions.flatMap(({ targets }) => targets), ...byName])].filter((target) => target !== call.scope),
+  );
 }
 
 /** `getattr(self, f"do_{name}")` */
 function methodsGot(call: Node): Scope[] {
-  const owner = call.child(1).variable?.instanceOf ?? call.child(1).variable?.writes[0]?.value.children[0]?.variable?.class;
+  const owner =
+    call.child(1).variable?.instanceOf ?? call.child(1).variable?.writes[0]?.value.children[0]?.variable?.class;
   const prefix = /^\w*/.exec(call.child(2).all.find((each) => each.is('text'))?.name ?? '')?.[0] ?? '';
-  return [...(owner?.methods.values() ?? [])].filter(({ name }) => name.startsWith(prefix) && (prefix !== '' || !name.startsWith('_')));
+  return [...(owner?.methods.values() ?? [])].filter(
+    ({ name }) => name.startsWith(prefix) && (prefix !== '' || !name.startsWith('_')),
+  );
 }
 
 class Linker {
   private readonly byName = new Map<string, Scope[]>();
   private readonly modules: Modules;
+  /** The pairs of packages of which one imports the other. */
+  private readonly related = new Set<string>();
 
   constructor(files: readonly SourceFile[], modules: Modules) {
     this.modules = modules;
+    for (const { home, imports, forwards } of files)
+      for (const other of [...imports, ...forwards])
+        this.related.add(`${home}\n${other.home}`).add(`${other.home}\n${home}`);
     for (const scope of files.flatMap(({ scopes }) => scopes)) {
       const isMember = scope.owner ?? scope.node.label ?? (scope.file.language === 'python' && !scope.outer?.outer);
       if (!scope.name || !isMember) continue;
@@ -80,7 +96,9 @@ class Linker {
     const callee = call.child(0);
     const made = callee.variable?.class;
     if (made) return constructorOf(made);
-    return this.meant(callee) ?? (callee.is('member') ? this.guessed(call) : []);
+    const meant = this.meant(callee);
+    call.isGuess = !meant && callee.is('member');
+    return meant ?? (call.isGuess ? this.guessed(call) : []);
   }
 
   /** Undefined where it cannot be told. */
@@ -91,16 +109,24 @@ class Linker {
     const isSuper = object.is('name', 'super') || object.callee === 'super';
     const owner = isSuper ? ownerOf(node.scope)?.bases[0] : (object.variable?.class ?? this.classOf(object, 0));
     if (!owner) return isSuper ? [] : undefined;
-    const inherited = lineageOf(owner).flatMap(({ methods }) => methods.get(node.name) ?? []).slice(0, 1);
-    const found = [...inherited, ...(isSuper ? [] : heirsOf(owner).flatMap(({ methods }) => methods.get(node.name) ?? []))];
+    const inherited = lineageOf(owner)
+      .flatMap(({ methods }) => methods.get(node.name) ?? [])
+      .slice(0, 1);
+    const found = [
+      ...inherited,
+      ...(isSuper ? [] : heirsOf(owner).flatMap(({ methods }) => methods.get(node.name) ?? [])),
+    ];
     return found.length > 0 || object.variable?.instanceOf ? found : undefined;
   }
 
   private guessed(call: Node): Scope[] {
-    const { path, language } = call.scope.file;
+    const { path, home, language } = call.scope.file;
     if (BUILT_IN.has(call.callee) || libraryPathOf(call.receiver) !== undefined) return [];
+    const isNear = (file: SourceFile): boolean =>
+      (file.language === 'python') === (language === 'python') &&
+      (file.home === home || this.related.has(`${home}\n${file.home}`));
     const namesakes = (this.byName.get(call.callee) ?? []).filter(
-      (scope) => (scope.file.language === 'python') === (language === 'python') && scope !== call.scope && fits(call, scope),
+      (scope) => isNear(scope.file) && scope !== call.scope && fits(call, scope),
     );
     for (let depth = 0; namesakes.length > 0; depth++) {
       const near = namesakes.filter(({ file }) => sharedFolders(file.path, path) >= depth);
@@ -118,8 +144,14 @@ class Linker {
       return first && lineageOf(first).find((base) => [...classes].every((each) => lineageOf(each).includes(base)));
     };
     if (variable) {
-      const replaced = variable.writes.filter(({ how, taken }) => how === 'replace' && !taken).map(({ value }) => value);
-      return variable.instanceOf ?? this.annotated(variable.annotation, variable.uses[0] ?? node) ?? among(replaced.slice(0, 5));
+      const replaced = variable.writes
+        .filter(({ how, taken }) => how === 'replace' && !taken)
+        .map(({ value }) => value);
+      return (
+        variable.instanceOf ??
+        this.annotated(variable.annotation, variable.uses[0] ?? node) ??
+        among(replaced.slice(0, 5))
+      );
     }
     if (node.is('op', 'or')) return among(node.children);
     if (!node.is('call')) return undefined;

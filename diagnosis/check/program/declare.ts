@@ -4,7 +4,18 @@ import type { Language } from '../syntax/parsed.ts';
 import { newVariable, type Class, type Scope, type SourceFile, type Variable } from './scope.ts';
 
 export function declareFile(path: string, text: string, language: Language, root: Node): SourceFile {
-  const file: SourceFile = { path, text, language, nodes: [], scopes: [], classes: [], libraries: [], imports: [], forwards: [] };
+  const file: SourceFile = {
+    path,
+    home: '',
+    text,
+    language,
+    nodes: [],
+    scopes: [],
+    classes: [],
+    libraries: [],
+    imports: [],
+    forwards: [],
+  };
   visit(root, undefined, openScope(file, root, undefined, undefined), undefined);
   return file;
 }
@@ -40,8 +51,10 @@ function visit(node: Node, parent: Node | undefined, scope: Scope, owner: Class 
 function declareIn(node: Node, scope: Scope, owner: Class | undefined): void {
   if (node.is('return')) scope.returns.push(node);
   if (node.is('import'))
-    for (const each of node.children) declare(each.name, scope).imported = { module: node.name, name: each.label ?? '*' };
-  const declares = node.is('catch') || node.is('assign', 'let', 'in') || (node.is('assign', '=') && scope.file.language === 'python');
+    for (const each of node.children)
+      declare(each.name, scope).imported = { module: node.name, name: each.label ?? '*' };
+  const declares =
+    node.is('catch') || node.is('assign', 'let', 'in') || (node.is('assign', '=') && scope.file.language === 'python');
   for (const name of declares ? namesIn(node.child(0)) : []) {
     if (owner) owner.fields.set(name.name, (name.variable = newVariable(name.name)));
     else if (!isDeclaredOuter(name.name, scope)) name.variable = declare(name.name, scope);
@@ -61,7 +74,8 @@ function declareFunction(node: Node, outer: Scope, owner: Class | undefined): Sc
   const assigned = parent?.is('assign') && parent.child(1) === node ? parent.child(0) : undefined;
   scope.name = node.name || (assigned?.name ?? node.label ?? '');
   if (owner) owner.methods.set(node.name, scope);
-  else if (assigned?.is('name') || (parent?.is('block') && node.name)) declare(assigned?.name ?? node.name, outer).function = scope;
+  else if (assigned?.is('name') || (parent?.is('block') && node.name))
+    declare(assigned?.name ?? node.name, outer).function = scope;
   // Any other is a value, and is taken to be called where it stands.
   else scope.sites.push(node);
   if (scope.sites.length > 0) node.targets = [scope];
@@ -83,7 +97,20 @@ function declareFunction(node: Node, outer: Scope, owner: Class | undefined): Sc
 }
 
 function openScope(file: SourceFile, node: Node, outer: Scope | undefined, owner: Class | undefined): Scope {
-  const scope: Scope = { name: '', file, node, outer, owner, variables: new Map(), parameters: [], nodes: [], returns: [], sites: [], reaches: new Map(), isTool: false };
+  const scope: Scope = {
+    name: '',
+    file,
+    node,
+    outer,
+    owner,
+    variables: new Map(),
+    parameters: [],
+    nodes: [],
+    returns: [],
+    sites: [],
+    reaches: new Map(),
+    isTool: false,
+  };
   file.scopes.push(scope);
   return scope;
 }

@@ -15,10 +15,12 @@ export function markEffects(files: readonly SourceFile[]): void {
     const importsDriver = file.libraries.some(isDriver);
     for (const node of file.nodes) {
       const isOwn = node.targets.length > 0;
-      const isGuess = isOwn && !node.child(0).variable && !node.receiver.variable?.instanceOf;
-      const found = isOwn && !isGuess ? undefined : effectOf(node, importsDriver || (!isOwn && (drives || isHandedIn(node))));
+      const isGuess = isOwn && node.isGuess;
+      const found =
+        isOwn && !isGuess ? undefined : effectOf(node, importsDriver || (!isOwn && (drives || isHandedIn(node))));
       // A command is known where its words are, though a helper may send it.
-      node.effect = found ?? (node.is('call') && node.targets.some((target) => senders.has(target)) ? ofCommand(node) : undefined);
+      node.effect =
+        found ?? (node.is('call') && node.targets.some((target) => senders.has(target)) ? ofCommand(node) : undefined);
       if (found && isGuess) unlink(node);
     }
   }
@@ -45,7 +47,8 @@ export function calledFrom(nodes: readonly Node[], depth = FARTHEST): Scope[] {
   const found = new Map<Scope, number>(nodes.flatMap(({ targets }) => targets.map((target) => [target, 1] as const)));
   for (const [scope, distance] of found) {
     if (distance >= depth) break;
-    for (const { targets } of scope.nodes) for (const target of targets) if (!found.has(target)) found.set(target, distance + 1);
+    for (const { targets } of scope.nodes)
+      for (const target of targets) if (!found.has(target)) found.set(target, distance + 1);
   }
   return [...found.keys()];
 }
@@ -59,7 +62,7 @@ export function nodesRunBy(node: Node, depth = FARTHEST): Node[] {
 /** With no driver imported, a file's `page` may still be one that a caller hands it. */
 function isHandedIn({ receiver }: Node): boolean {
   let root = receiver;
-  while (root.is('call') || (root.is('member') && !root.variable)) root = root.child(0);
+  while (root.is('call') || root.is('index') || (root.is('member') && !root.variable)) root = root.child(0);
   return root.variable?.parameter !== undefined;
 }
 
@@ -73,15 +76,27 @@ function spread(sources: Node[]): void {
   for (const { scope, effect, distance } of queue) {
     if ((scope.reaches.get(effect) ?? Infinity) <= distance) continue;
     scope.reaches.set(effect, distance);
-    if (distance < FARTHEST) for (const site of scope.sites) queue.push({ scope: site.scope, effect, distance: distance + 1 });
+    if (distance < FARTHEST)
+      for (const site of scope.sites) queue.push({ scope: site.scope, effect, distance: distance + 1 });
   }
 }
 
 function isPoll(node: Node): boolean {
-  if (!node.is('loop') || doesWithin(node, ['model', 'click', 'press', 'type', 'fill', 'key', 'drag', 'scroll', 'navigate'], 4)) return false;
+  if (
+    !node.is('loop') ||
+    doesWithin(node, ['model', 'click', 'press', 'type', 'fill', 'key', 'drag', 'scroll', 'navigate'], 4)
+  )
+    return false;
   const canLeave = !node.child(0).is('assign') || node.all.some((each) => each.is('break') || each.is('return'));
-  const compares = node.all.some((each) => each.is('op', '==', '!=') || each.callee === 'equals' || does(each, ['digest'], 2));
-  return canLeave && doesWithin(node, LOOKS, 3) && (compares || doesWithin(node, ['sleep'], 2)) && !node.all.some((each) => each.is('try'));
+  const compares = node.all.some(
+    (each) => each.is('op', '==', '!=') || each.callee === 'equals' || does(each, ['digest'], 2),
+  );
+  return (
+    canLeave &&
+    doesWithin(node, LOOKS, 3) &&
+    (compares || doesWithin(node, ['sleep'], 2)) &&
+    !node.all.some((each) => each.is('try'))
+  );
 }
 
 function isTool({ node, sites }: Scope): boolean {
@@ -90,7 +105,12 @@ function isTool({ node, sites }: Scope): boolean {
   return [node, ...sites].some(({ parent, kind }) => {
     if (!parent || kind === 'call') return false;
     if (parent.is('call') && registers(parent)) return true;
-    const described = (each: Node): boolean => each.label === 'description' || (each.is('record') && each.children.some(({ label }) => label === 'description'));
-    return (parent.is('record') || parent.is('call')) && parent.children.some(described) && parent.children.some(({ label }) => /^(name|id|parameters|inputSchema|schema)$/.test(label ?? ''));
+    const described = (each: Node): boolean =>
+      each.label === 'description' || (each.is('record') && each.children.some(({ label }) => label === 'description'));
+    return (
+      (parent.is('record') || parent.is('call')) &&
+      parent.children.some(described) &&
+      parent.children.some(({ label }) => /^(name|id|parameters|inputSchema|schema)$/.test(label ?? ''))
+    );
   });
 }

@@ -91,7 +91,11 @@ export class Flow {
     if (node.effect === 'model' || (node.effect && LOOKS.includes(node.effect))) return [];
     if (SIZES.has(node.callee || node.name) && !node.is('text')) return [];
     const read = node.targets.length === 0 ? fieldName(node) : undefined;
-    if (read !== undefined) return [{ node: node.is('call') ? node.receiver : node.child(0), field: read, stack }, ...whole(node.is('call') ? node.args.slice(1) : [])];
+    if (read !== undefined)
+      return [
+        { node: node.is('call') ? node.receiver : node.child(0), field: read, stack },
+        ...whole(node.is('call') ? node.args.slice(1) : []),
+      ];
     switch (node.kind) {
       case 'index':
         return [...same([node.child(0)]), ...whole(this.options.asValue ? [] : [node.child(1)])];
@@ -103,12 +107,19 @@ export class Flow {
       case 'function':
         return this.options.asValue ? [] : node.targets.flatMap((target) => same(returnedBy(target)));
       case 'record':
-        return field === undefined ? whole(node.children) : [...whole(node.children.filter(({ label }) => label === field)), ...same(node.children.filter(({ label }) => label === undefined))];
+        return field === undefined
+          ? whole(node.children)
+          : [
+              ...whole(node.children.filter(({ label }) => label === field)),
+              ...same(node.children.filter(({ label }) => label === undefined)),
+            ];
       case 'assign':
         return same([node.child(1)]);
       case 'op':
         if (TESTS.has(node.name)) return [];
-        return same(node.is('op', '?') ? node.children.slice(1) : node.is('op', 'each') ? node.children.slice(-1) : node.children);
+        return same(
+          node.is('op', '?') ? node.children.slice(1) : node.is('op', 'each') ? node.children.slice(-1) : node.children,
+        );
       case 'list':
         return same(node.children);
       default:
@@ -122,32 +133,48 @@ export class Flow {
       return (named.length > 0 ? named : node.args).map((each) => ({ node: each, stack }));
     }
     if (node.targets.length > 0)
-      return node.targets.flatMap(returnedBy).map((each) => ({ node: each, field, stack: { call: node, outer: stack } }));
+      return node.targets
+        .flatMap(returnedBy)
+        .map((each) => ({ node: each, field, stack: { call: node, outer: stack } }));
     const args = this.options.asValue ? node.args.slice(1) : node.args;
     const isWrapper = (each: Node): boolean => each.is('function') || each.is('call');
-    return [{ node: node.receiver, stack }, ...args.map((each) => ({ node: each, stack, field: isWrapper(each) ? field : undefined }))];
+    return [
+      { node: node.receiver, stack },
+      ...args.map((each) => ({ node: each, stack, field: isWrapper(each) ? field : undefined })),
+    ];
   }
 
   private ofVariable(variable: Variable, { node, field, stack }: Visit): Visit[] {
     if (variable.instanceOf || variable.function || variable.class) return [];
     this.variables.add(variable);
     const wanted = (write: Write): boolean => field === undefined || write.field === undefined || write.field === field;
-    const visitOf = (write: Write, at: Stack | undefined): Visit => ({ node: write.value, field: write.taken ?? (write.field === undefined ? field : undefined), stack: at });
+    const visitOf = (write: Write, at: Stack | undefined): Visit => ({
+      node: write.value,
+      field: write.taken ?? (write.field === undefined ? field : undefined),
+      stack: at,
+    });
     const { writes, replaced } = writesReaching(node, variable);
     const filled = fillersOf(variable).flatMap(({ call, parameter }) =>
-      parameter.writes.filter((write) => write.how !== 'replace' && wanted(write)).map((write) => visitOf(write, { call, outer: stack })),
+      parameter.writes
+        .filter((write) => write.how !== 'replace' && wanted(write))
+        .map((write) => visitOf(write, { call, outer: stack })),
     );
-    const passed = variable.parameter && !replaced ? this.ofParameter(variable.parameter.node, variable.parameter.taken ?? field, stack) : [];
+    const passed =
+      variable.parameter && !replaced
+        ? this.ofParameter(variable.parameter.node, variable.parameter.taken ?? field, stack)
+        : [];
     return [...writes.filter(wanted).map((write) => visitOf(write, variable.scope && stack)), ...filled, ...passed];
   }
 
   private ofParameter(parameter: Node, field: string | undefined, stack: Stack | undefined): Visit[] {
     const { scope } = parameter;
-    const passedBy = (call: Node, at: Stack | undefined): Visit[] => argumentsFor(parameter, call).map((node) => ({ node, field, stack: at }));
+    const passedBy = (call: Node, at: Stack | undefined): Visit[] =>
+      argumentsFor(parameter, call).map((node) => ({ node, field, stack: at }));
     if (stack?.call.targets.includes(scope)) return passedBy(stack.call, stack.outer);
     const taker = scope.node.parent;
     // The callback of `items.map(…)` is given the items.
-    if (taker?.is('call') && !scope.isTool && taker.targets.length === 0) return [{ node: taker.receiver, field, stack }];
+    if (taker?.is('call') && !scope.isTool && taker.targets.length === 0)
+      return [{ node: taker.receiver, field, stack }];
     if (this.options.local) return [];
     const calls = scope.sites.filter((site) => site.is('call'));
     this.fromTool ||= scope.isTool;
@@ -168,7 +195,10 @@ export function argumentsFor(parameter: Node, call: Node): Node[] {
   const index = parameter.scope.parameters.indexOf(parameter);
   const placed = call.args.filter(({ label }) => label === undefined);
   if (parameter.name === '...') return call.args.slice(index);
-  const given = call.args.find(({ label }) => label === parameter.child(0).name) ?? placed[index] ?? placed.find((each) => each.is('op', '...'));
+  const given =
+    call.args.find(({ label }) => label === parameter.child(0).name) ??
+    placed[index] ??
+    placed.find((each) => each.is('op', '...'));
   return [given ?? parameter.child(1)];
 }
 
@@ -193,10 +223,14 @@ function returnedBy({ returns }: Scope): Node[] {
 /** An assignment that always runs before a use hides those before it. */
 function writesReaching(use: Node, { writes }: Variable): { writes: Write[]; replaced: boolean } {
   const statementOf = ({ site }: Write): Node | undefined => (site.name === 'in' ? site.parent?.child(1) : site.parent);
-  const earlier = writes.filter(({ site }) => site.scope === use.scope && (site.name === 'in' ? site.child(1) : site).last < use.at);
+  const earlier = writes.filter(
+    ({ site }) => site.scope === use.scope && (site.name === 'in' ? site.child(1) : site).last < use.at,
+  );
   const hiding = earlier.findLast((write) => write.how === 'replace' && statementOf(write)?.holds(use));
   if (!hiding || !use.variable?.scope) return { writes, replaced: false };
   const loop = use.above.findLast((each) => each.is('loop') && !each.holds(hiding.site));
-  const reaches = ({ site }: Write): boolean => site.scope !== use.scope || (site.at >= hiding.site.at && (site.last < use.at || site === hiding.site || loop?.holds(site) === true));
+  const reaches = ({ site }: Write): boolean =>
+    site.scope !== use.scope ||
+    (site.at >= hiding.site.at && (site.last < use.at || site === hiding.site || loop?.holds(site) === true));
   return { writes: writes.filter(reaches), replaced: true };
 }

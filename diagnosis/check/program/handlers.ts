@@ -20,7 +20,11 @@ export function deedsOf(block: Node): Node[] {
 }
 
 export function throws(block: Node): boolean {
-  return block.all.some((node) => node.is('throw') || /^(sys\.exit|process\.exit|exit|Promise\.reject)$/.test(node.is('call') ? pathOf(node.child(0)) : ''));
+  return block.all.some(
+    (node) =>
+      node.is('throw') ||
+      /^(sys\.exit|process\.exit|exit|Promise\.reject)$/.test(node.is('call') ? pathOf(node.child(0)) : ''),
+  );
 }
 
 export function triesAgain(block: Node): boolean {
@@ -29,9 +33,12 @@ export function triesAgain(block: Node): boolean {
 
 /** It makes the action that ends a run in good order. */
 export function finishes(block: Node): boolean {
-  const says = (node: Node): boolean => node.is('text') && FINISHING.test(node.name) && !node.parent?.is('op', '==', '!=') && !node.parent?.is('index');
+  const says = (node: Node): boolean =>
+    node.is('text') && FINISHING.test(node.name) && !node.parent?.is('op', '==', '!=') && !node.parent?.is('index');
   const isMaker = (nodes: Node[]): boolean => nodes.length < 40 && nodes.some(says);
-  return deedsOf(block).some((node) => says(node) || (node.is('call') && node.targets.some(({ nodes }) => isMaker(nodes))));
+  return deedsOf(block).some(
+    (node) => says(node) || (node.is('call') && node.targets.some(({ nodes }) => isMaker(nodes))),
+  );
 }
 
 /** It hands on the error, or words that say that there was one. */
@@ -39,8 +46,10 @@ export function passesOn(block: Node): boolean {
   const binding = block.is('function') ? block.child(0).child(0) : block.child(0);
   const caught = block.is('block') ? undefined : binding.variable;
   return deedsOf(block).some((node) => {
-    if (caught && node.variable === caught) return node !== binding && !node.above.some((each) => each.is('if') && each.child(0).holds(node));
-    if (node.is('text')) return FAILING.test(node.name) && !node.above.some((each) => each.is('if') && each.child(0).holds(node));
+    if (caught && node.variable === caught)
+      return node !== binding && !node.above.some((each) => each.is('if') && each.child(0).holds(node));
+    if (node.is('text'))
+      return FAILING.test(node.name) && !node.above.some((each) => each.is('if') && each.child(0).holds(node));
     return /^(is_?error|error|success|ok|status)$/i.test(node.label ?? '');
   });
 }
@@ -50,8 +59,19 @@ export function tellsTheModel(block: Node, modelCalls: readonly Node[]): boolean
   const deeds = deedsOf(block);
   if (deeds.some((node) => does(node, ['model'], 4))) return true;
   const near = [...deeds, ...deeds.flatMap(({ targets }) => targets.flatMap(({ nodes }) => nodes))];
-  const values = new Set(near.filter(({ parent }) => parent?.is('assign') || parent?.is('call') || parent?.is('return')));
-  return modelCalls.some((call) => call.args.some((each) => sourcesOf(each).nodes.some((node) => values.has(node) && !isEmpty(node))));
+  const values = new Set(
+    near.filter(({ parent }) => parent?.is('assign') || parent?.is('call') || parent?.is('return')),
+  );
+  return modelCalls.some((call) =>
+    call.args.some((each) => sourcesOf(each).nodes.some((node) => values.has(node) && isWordy(node))),
+  );
+}
+
+/** More than a marker such as `"ERROR"`. */
+function isWordy(value: Node): boolean {
+  return value.all.some(
+    (node) => (node.is('text') && node.name.includes(' ')) || node.variable?.uses[0]?.parent?.is('catch'),
+  );
 }
 
 /** `None`, `False`, `""`, `[]` */
@@ -67,7 +87,10 @@ export function isDiscarded({ parent }: Node): boolean {
 
 /** Whether a handler catches more than a missing library or a bad number. */
 export function catchesFaults({ name }: Node): boolean {
-  return name === '' || /\b(Base)?Exception\b|Timeout|Process|Connection|Request|OSError|WebDriver|Closed|\bError\b/.test(name);
+  return (
+    name === '' ||
+    /\b(Base)?Exception\b|Timeout|Process|Connection|Request|OSError|WebDriver|Closed|\bError\b/.test(name)
+  );
 }
 
 /** The `catch`es of the program, and the callbacks of its `.catch(…)`s, each with the code that it covers. */

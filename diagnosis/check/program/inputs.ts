@@ -12,9 +12,12 @@ const flows = new WeakMap<Node, Flow>();
 export function inputOf(site: Node): Flow {
   let flow = flows.get(site);
   if (!flow) {
-    const moves = site.effect === 'click' ? runBefore(site).filter((node) => node.is('call') && does(node, ['move'], 1)) : [];
+    const moves =
+      site.effect === 'click' ? runBefore(site).filter((node) => node.is('call') && does(node, ['move'], 1)) : [];
     const element = site.effect === 'press' || site.effect === 'fill' ? [site.receiver] : [];
-    const args = [site, ...moves.slice(-1)].flatMap((call) => call.args.filter(({ label }) => !SETTINGS.test(label ?? '')));
+    const args = [site, ...moves.slice(-1)].flatMap((call) =>
+      call.args.filter(({ label }) => !SETTINGS.test(label ?? '')),
+    );
     flows.set(site, (flow = sourcesOf([...element, ...args])));
   }
   return flow;
@@ -23,6 +26,13 @@ export function inputOf(site: Node): Flow {
 /** The `if`s, loops' tests and `? :` that ask about a value. */
 export function testsOf(uses: readonly Node[]): Node[] {
   return uses.flatMap((use) =>
-    isLogged(use) ? [] : use.above.filter((each) => (each.is('if') || each.is('loop') || each.is('op', '?')) && each.child(0).holds(use) && !each.child(0).is('assign', 'in')),
+    isLogged(use)
+      ? []
+      : use.above.filter(
+          (each) =>
+            (each.is('if') || each.is('loop') || each.is('op', '?')) &&
+            each.child(0).holds(use) &&
+            !each.child(0).is('assign', 'in'),
+        ),
   );
 }

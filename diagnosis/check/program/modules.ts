@@ -36,7 +36,12 @@ export class Modules {
     const exported = file && name !== '*' ? this.exported(name, file, hops + 1) : undefined;
     if (exported && exported !== variable) return exported;
     const submodule = `${module}${module.endsWith('.') ? '' : '.'}${name}`;
-    variable.module = name === '*' || name === 'default' ? file : scope.file.language === 'python' ? this.find(submodule, scope.file) : undefined;
+    variable.module =
+      name === '*' || name === 'default'
+        ? file
+        : scope.file.language === 'python'
+          ? this.find(submodule, scope.file)
+          : undefined;
     return variable;
   }
 
@@ -55,7 +60,14 @@ export class Modules {
     const path = module.slice(dots).replaceAll('.', '/');
     if (dots > 0) return this.byPath.get(joined(from.path, `${'../'.repeat(dots - 1)}${path}`));
     // A package's own `llm/openai/` is not the library: a root of imports is never itself a package.
-    const found = this.nearest(path, from, (root) => !this.byPath.get(root)?.path.endsWith('__init__.py') || root === '' || from.path === `${root}/${from.path.split('/').at(-1) ?? ''}`);
+    const found = this.nearest(
+      path,
+      from,
+      (root) =>
+        !this.byPath.get(root)?.path.endsWith('__init__.py') ||
+        root === '' ||
+        from.path === `${root}/${from.path.split('/').at(-1) ?? ''}`,
+    );
     return found === from ? undefined : found;
   }
 

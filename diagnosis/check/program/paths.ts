@@ -35,7 +35,10 @@ export function libraryPathOf(node: Node): string | undefined {
 /** The characters of a text or of a command's words, with HOLE where a value goes. */
 export function wordsOf(node: Node, hops = 0): string {
   const of = (nodes: Node[], gap: string, further = 0): string =>
-    nodes.map((each) => wordsOf(each, hops + further)).join(gap).slice(0, LONGEST);
+    nodes
+      .map((each) => wordsOf(each, hops + further))
+      .join(gap)
+      .slice(0, LONGEST);
   if (hops > 3) return HOLE;
   if (node.variable) {
     const writes = node.variable.writes.filter(({ site, taken }) => !taken && !site.is('parameter'));
@@ -47,14 +50,21 @@ export function wordsOf(node: Node, hops = 0): string {
   }
   switch (node.kind) {
     case 'text':
-      return node.name.split(HOLE).map((part, index) => (index === 0 ? '' : wordsOf(node.child(index - 1), hops + 1)) + part).join('');
+      return node.name
+        .split(HOLE)
+        .map((part, index) => (index === 0 ? '' : wordsOf(node.child(index - 1), hops + 1)) + part)
+        .join('');
     case 'number':
       return node.name;
     case 'list':
     case 'record':
       return of(node.children.slice(0, 40), ' ');
     case 'op':
-      return node.is('op', '?') ? of(node.children.slice(1), ' ') : node.is('op', '+', '%', 'or', '...') ? of(node.children, ' ') : HOLE;
+      return node.is('op', '?')
+        ? of(node.children.slice(1), ' ')
+        : node.is('op', '+', '%', 'or', '...')
+          ? of(node.children, ' ')
+          : HOLE;
     case 'call':
       return `${of([...(node.receiver.is('text') ? [node.receiver] : []), ...node.args.slice(0, 6)], ' ', 1)} ${HOLE}`;
     default:
@@ -72,5 +82,7 @@ export function numberOf(node: Node, hops = 0): number | undefined {
     return a === undefined || b === undefined ? undefined : node.name === '*' ? a * b : a - b;
   }
   const [only, other] = node.variable?.writes ?? [];
-  return only && !other && !node.variable?.parameter && only.site.name !== 'in' && only.how === 'replace' ? numberOf(only.value, hops + 1) : undefined;
+  return only && !other && !node.variable?.parameter && only.site.name !== 'in' && only.how === 'replace'
+    ? numberOf(only.value, hops + 1)
+    : undefined;
 }

@@ -34,6 +34,7 @@ export class Program {
     this.files = files;
     this.prompts = prompts;
     this.packageFolders = [...packages.values()].sort((a, b) => b.length - a.length);
+    for (const file of files) file.home = this.packageOf(file);
     const modules = new Modules(files, packages);
     bind(files, modules);
     linkCalls(files, modules);
@@ -56,21 +57,47 @@ export class Program {
     return this.loops.filter((loop) => loop.node.holds(node) || loop.scopes.has(node.scope));
   }
 
+  /** Whether a node is on an agent's way to a site. A recorder or a set-up script may call the same site. */
+  leadsAnAgentTo(node: Node, site: Node): boolean {
+    return this.loopsOf(site).length === 0 || this.loopsOf(node).length > 0;
+  }
+
+  /** Whether only a script runs a node, with no model in between: a demonstration, or a set-up. */
+  isScripted(node: Node): boolean {
+    if (this.loopsOf(node).length > 0 || this.sites('model').length === 0) return false;
+    const callers = new Set([node.scope]);
+    for (const scope of callers) {
+      if (scope.isTool || scope.reaches.has('model') || (scope.outer && scope.sites.length === 0)) return false;
+      for (const site of scope.sites) callers.add(site.scope);
+    }
+    return true;
+  }
+
   /** The folder of the package that a file is in, which is empty outside a monorepo. */
   packageOf({ path }: { path: string }): string {
     return this.packageFolders.find((folder) => path.startsWith(`${folder}/`)) ?? '';
   }
 }
 
+/** It is not a loop over a collection. */
+function countsSteps(loop: Node): boolean {
+  const header = loop.child(0);
+  return (
+    !header.is('assign', 'in') ||
+    header.child(1).all.some(({ callee }) => /^(t?range|count|repeat|Array|from)$/.test(callee))
+  );
+}
+
 /** A loop over tasks or prompts, which runs an agent's loop, is not one itself. */
 function agentLoops(loops: Node[]): AgentLoop[] {
   const found = loops
-    .filter((node) => doesWithin(node, ['model']) && doesWithin(node, [...ACTS, ...LOOKS]))
+    .filter((node) => countsSteps(node) && doesWithin(node, ['model']) && doesWithin(node, [...ACTS, ...LOOKS]))
     .map((node): AgentLoop => {
       const scopes = calledFrom(node.all);
       return { node, scopes: new Set(scopes), nodes: [...node.all, ...scopes.flatMap(({ nodes }) => nodes)] };
     });
-  const runs = (outer: AgentLoop, inner: AgentLoop): boolean => outer.node.holds(inner.node) || outer.scopes.has(inner.node.scope);
+  const runs = (outer: AgentLoop, inner: AgentLoop): boolean =>
+    outer.node.holds(inner.node) || outer.scopes.has(inner.node.scope);
   const acting = found.filter(({ node }) => doesWithin(node, ACTS));
   return found.filter((loop) => {
     const rivals = acting.includes(loop) ? acting : found;

@@ -6,6 +6,8 @@ import type { Effect } from './apis.ts';
 export interface SourceFile {
   /** From the folder that is checked, with forward slashes. */
   path: string;
+  /** The folder of its package, which is empty outside a monorepo. */
+  home: string;
   text: string;
   language: Language;
   /** Parents before children, in the order of the source. */

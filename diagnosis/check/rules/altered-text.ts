@@ -27,19 +27,41 @@ def type_text(text):
     program.sites('type', 'fill').flatMap((site): Warning[] => {
       const flow = inputOf(site);
       if (!flow.isGiven) return [];
-      const dropping = flow.nodes.slice(0, 40).filter((node) => dropsCharacters(node) && sourcesOf(node).isGiven && !site.receiver.holds(node));
-      if (dropping.length > 0) return dropping.map((at) => ({ at, message: `${code(at)} takes characters out of the text, and the model is not told.`, related: [site] }));
-      if (isUnquoted(site, flow)) return [{ at: site, message: "The text goes through the phone's shell unquoted, so a space, a quote, & or ; changes it." }];
-      const isAsked = (node: Node): boolean => ASKS_ALPHABET.test(node.callee) || (node.targets.length > 0 && nodesRunBy(node, 2).some(({ callee }) => ASKS_ALPHABET.test(callee)));
+      const dropping = flow.nodes
+        .slice(0, 40)
+        .filter((node) => dropsCharacters(node) && sourcesOf(node).isGiven && !site.receiver.holds(node));
+      if (dropping.length > 0)
+        return dropping.map((at) => ({
+          at,
+          message: `${code(at)} takes characters out of the text, and the model is not told.`,
+          related: [site],
+        }));
+      if (isUnquoted(site, flow))
+        return [
+          {
+            at: site,
+            message: "The text goes through the phone's shell unquoted, so a space, a quote, & or ; changes it.",
+          },
+        ];
+      const isAsked = (node: Node): boolean =>
+        ASKS_ALPHABET.test(node.callee) ||
+        (node.targets.length > 0 && nodesRunBy(node, 2).some(({ callee }) => ASKS_ALPHABET.test(callee)));
       return pathOf(site.child(0)).startsWith('pyautogui.') && !isGuardedBefore(site, isAsked)
-        ? [{ at: site, message: 'pyautogui skips each character that is not on a US keyboard, such as é or 日, and says nothing.' }]
+        ? [
+            {
+              at: site,
+              message:
+                'pyautogui skips each character that is not on a US keyboard, such as é or 日, and says nothing.',
+            },
+          ]
         : [];
     }),
 };
 
 function dropsCharacters(node: Node): boolean {
   if (node.callee === 'encode') return node.args.some((each) => each.is('text', 'ignore'));
-  if (!/^(replace|replaceAll|sub)$/.test(node.callee) || !node.child(2).is('text', '') || !isLiteral(node.child(1))) return false;
+  if (!/^(replace|replaceAll|sub)$/.test(node.callee) || !node.child(2).is('text', '') || !isLiteral(node.child(1)))
+    return false;
   // Taking a closing line break or a code fence off the text is no loss.
   return !/\$\/\w*$|^\/\^|\$$|```|\\n|\w{3}/.test(node.child(1).name);
 }
@@ -47,6 +69,8 @@ function dropsCharacters(node: Node): boolean {
 function isUnquoted(site: Node, flow: Flow): boolean {
   if (!new RegExp(`input\\s+text\\s+["']?[${HOLE}\\s]`).test(commandOf(site))) return false;
   const escapes = (node: Node): boolean =>
-    /quote|escape|b64|base64/i.test(node.is('call') && node.targets.length === 0 ? pathOf(node.child(0)) : '') || (/^(replace|replaceAll|sub)$/.test(node.callee) && node.child(2).name.includes('\\')) || (node.is('text') && /^\\\\/.test(node.name));
+    /quote|escape|b64|base64/i.test(node.is('call') && node.targets.length === 0 ? pathOf(node.child(0)) : '') ||
+    (/^(replace|replaceAll|sub)$/.test(node.callee) && node.child(2).name.includes('\\')) ||
+    (node.is('text') && /^\\\\/.test(node.name));
   return !flow.nodes.slice(0, 120).some(escapes);
 }

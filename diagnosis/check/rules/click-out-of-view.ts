@@ -24,10 +24,26 @@ def press(page, element):
   find: (program) =>
     program.sites('click', 'press').flatMap((site): Warning[] => {
       const isReady = (node: Node): boolean => does(node, ['reveal', 'hit-test'], 3);
-      const isForced = site.all.some((node) => node.label === 'force' && node.is('constant', 'true')) && !site.above.some((each) => each.is('catch'));
-      if (isForced) return isGuardedBefore(site, isReady) ? [] : [{ at: site, message: 'The click is forced, so a disabled or hidden element is reported as clicked.' }];
+      const isForced =
+        site.all.some((node) => node.label === 'force' && node.is('constant', 'true')) &&
+        !site.above.some((each) => each.is('catch'));
+      if (isForced)
+        return isGuardedBefore(site, isReady)
+          ? []
+          : [{ at: site, message: 'The click is forced, so a disabled or hidden element is reported as clicked.' }];
       const box = site.effect === 'click' ? inputOf(site).nodes.find(({ effect }) => effect === 'box') : undefined;
-      if (!box || [site, box].some((each) => isGuardedBefore(each, isReady)) || /innerHeight|scrollIntoView/.test(box.source)) return [];
-      return [{ at: site, message: "The element's place may be outside the window, where a click does nothing and raises no error.", related: [box] }];
+      if (
+        !box ||
+        [site, box].some((each) => isGuardedBefore(each, isReady)) ||
+        /innerHeight|scrollIntoView/.test(box.source)
+      )
+        return [];
+      return [
+        {
+          at: site,
+          message: "The element's place may be outside the window, where a click does nothing and raises no error.",
+          related: [box],
+        },
+      ];
     }),
 };

@@ -23,14 +23,21 @@ def tap(x, y, picture, screen):
   find: (program) =>
     program.sites('click', 'drag').flatMap((site) => {
       const flow = inputOf(site);
-      const isFraction = (node: Node): boolean => sourcesOf(node, { most: 40 }).nodes.some((each) => each.is('op', '/') && numberOf(each.child(1)) === undefined);
+      const isFraction = (node: Node): boolean =>
+        sourcesOf(node, { most: 40 }).nodes.some((each) => each.is('op', '/') && numberOf(each.child(1)) === undefined);
       return flow.nodes
         .filter((node) => isRounded(node) && isFraction(node) && flow.wayFrom(node).some((each) => each.is('op', '*')))
-        .map((at) => ({ at, message: 'A fraction of the screen is rounded to two places or fewer, which moves a point by up to 10 pixels in 2,000.', related: [site] }));
+        .map((at) => ({
+          at,
+          message:
+            'A fraction of the screen is rounded to two places or fewer, which moves a point by up to 10 pixels in 2,000.',
+          related: [site],
+        }));
     }),
 };
 
 function isRounded(node: Node): boolean {
-  const places = node.callee === 'round' ? numberOf(node.child(2)) : node.callee === 'toFixed' ? numberOf(node.child(1)) : undefined;
+  const places =
+    node.callee === 'round' ? numberOf(node.child(2)) : node.callee === 'toFixed' ? numberOf(node.child(1)) : undefined;
   return /^:\.[12]f$/.test(node.note ?? '') || (places !== undefined && places > 0 && places <= 2);
 }

@@ -1,6 +1,6 @@
 import { nodesRunBy } from '../program/effects.ts';
 import { sourcesOf } from '../program/flow.ts';
-import { finishes, handlersOf, tellsTheModel, throws } from '../program/handlers.ts';
+import { finishes, handlersOf, passesOn, tellsTheModel, throws } from '../program/handlers.ts';
 import type { Program } from '../program/program.ts';
 import { parsesReply } from '../program/replies.ts';
 import type { Node } from '../syntax/node.ts';
@@ -32,8 +32,12 @@ def decide(client, messages, tries=3):
   },
   find: (program) =>
     handlersOf(program).flatMap(({ handler, covered }) => {
-      if (throws(handler) || !isAboutParsing(covered) || !isOfAnAgent(handler, program)) return [];
-      if (finishes(handler)) return { at: handler, message: 'A reply that does not parse becomes "finish", so the run ends as if the task were done.' };
+      if (throws(handler) || !isOfAnAgent(handler, program) || !isAboutParsing(covered)) return [];
+      if (finishes(handler))
+        return {
+          at: handler,
+          message: 'A reply that does not parse becomes "finish", so the run ends as if the task were done.',
+        };
       const calls = program.sites('model');
       const triesAnother = covered.scope.nodes.some((node) => node.at > covered.last && parsesReply(node));
       if (triesAnother || tellsTheModel(handler, calls) || isAnsweredByCallers(handler, calls)) return [];
@@ -47,23 +51,43 @@ function isAboutParsing(covered: Node): boolean {
   if (nodes.some(({ effect }) => effect === 'click' || effect === 'press')) return false;
   const isUncaught = (node: Node): boolean => {
     const inner = node.above.find((each) => each.is('try') && each.child(0).holds(node));
-    return !inner || inner.child(0) === covered || inner.child(0).holds(covered) || inner.children.slice(1).some(throws);
+    return (
+      !inner || inner.child(0) === covered || inner.child(0).holds(covered) || inner.children.slice(1).some(throws)
+    );
   };
-  const isParser = (call: Node): boolean => call.targets.some((target) => target.reaches.size === 0 && nodesRunBy(target.node, 2).filter((each) => /^(match|exec|split)$/.test(each.callee)).length > 2);
-  const handsOver = (node: Node): boolean => node.is('call') && isParser(node) && sourcesOf(node.args, { most: 100 }).has('model');
+  const isParser = (call: Node): boolean =>
+    call.targets.some(
+      (target) =>
+        target.reaches.size === 0 &&
+        nodesRunBy(target.node, 2).filter((each) => /^(match|exec|split)$/.test(each.callee)).length > 2,
+    );
+  const handsOver = (node: Node): boolean =>
+    node.is('call') && isParser(node) && sourcesOf(node.args, { most: 100 }).has('model');
   return nodes.some((node) => isUncaught(node) && parsesReply(node)) || covered.all.some(handsOver);
 }
 
 function isOfAnAgent(handler: Node, program: Program): boolean {
-  return program.loops.length === 0 || program.loopsOf(handler).length > 0;
+  return (
+    program.loopsOf(handler).length > 0 ||
+    (program.loops.length === 0 &&
+      !passesOn(handler) &&
+      (finishes(handler) || handler.all.some((each) => each.is('return'))))
+  );
 }
 
 /** A handler may return a marker, at which a caller asks again. */
 function isAnsweredByCallers({ scope }: Node, calls: Node[]): boolean {
   const answers = (site: Node): boolean =>
     site.scope.nodes.some((node) => {
-      if (!node.is('if') || node.at < site.at || node.child(0).all.some((each) => each.is('text') && !/error|invalid|fail/i.test(each.name))) return false;
-      const asksResult = node.child(0).all.some((each) => each.is('name') && sourcesOf(each, { most: 8, local: true }).nodes.includes(site));
+      if (
+        !node.is('if') ||
+        node.at < site.at ||
+        node.child(0).all.some((each) => each.is('text') && !/error|invalid|fail/i.test(each.name))
+      )
+        return false;
+      const asksResult = node
+        .child(0)
+        .all.some((each) => each.is('name') && sourcesOf(each, { most: 8, local: true }).nodes.includes(site));
       return asksResult && tellsTheModel(node.child(1), calls);
     });
   return scope.sites.length > 0 && scope.sites.every(answers);

@@ -31,14 +31,26 @@ def ask(client, prompt, tries=3):
       const { scope } = covered;
       const again = handler.all.find((node) => node.is('call') && node.targets.includes(scope));
       const loop = covered.above.find((each) => each.is('loop'));
-      const spins = loop?.child(0).is('constant', 'true') && covered.child(-1).is('return') && !handler.all.some((each) => each.is('break') || each.is('return'));
+      const spins =
+        loop?.child(0).is('constant', 'true') &&
+        covered.child(-1).is('return') &&
+        !handler.all.some((each) => each.is('break') || each.is('return'));
       if ((!again && !spins) || throws(handler) || !doesWithin(covered, ['model'], 3)) return [];
-      const helpers = [...handler.all.flatMap(({ targets }) => targets), ...wrappersOf(handler)].filter((each) => each !== scope);
+      const helpers = [...handler.all.flatMap(({ targets }) => targets), ...wrappersOf(handler)].filter(
+        (each) => each !== scope,
+      );
       if ([scope, ...helpers].some(({ node }) => node.all.some(isLimit))) return [];
-      return { at: again ?? handler, message: 'Any error starts the call again, with no limit: a wrong key or an overlong prompt fails for ever.' };
+      return {
+        at: again ?? handler,
+        message: 'Any error starts the call again, with no limit: a wrong key or an overlong prompt fails for ever.',
+      };
     }),
 };
 
 function isLimit(node: Node): boolean {
-  return node.is('op', '<', '<=', '>', '>=') || (node.is('op', '-', '+') && node.child(1).is('number', '1')) || (node.is('assign', '+=') && node.child(1).is('number', '1'));
+  return (
+    node.is('op', '<', '<=', '>', '>=') ||
+    (node.is('op', '-', '+') && node.child(1).is('number', '1')) ||
+    (node.is('assign', '+=') && node.child(1).is('number', '1'))
+  );
 }

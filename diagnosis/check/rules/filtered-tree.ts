@@ -32,13 +32,24 @@ def elements(dump):
   find: (program) =>
     program.files
       .flatMap(({ scopes }) => scopes)
-      .filter((scope) => scope.nodes.some((node) => fieldName(node) === 'bounds') && scope.nodes.some((node) => /^(append|push)$/.test(node.callee)))
+      .filter(
+        (scope) =>
+          scope.nodes.some((node) => fieldName(node) === 'bounds') &&
+          scope.nodes.some((node) => /^(append|push)$/.test(node.callee)),
+      )
       .flatMap((scope) => {
-        const filters = scope.nodes.filter((node) => node.is('if') && decidesListing(node) && wordsIn(node.child(0)).some((word) => KEPT_FOR.test(word)));
+        const filters = scope.nodes.filter(
+          (node) => node.is('if') && decidesListing(node) && wordsIn(node.child(0)).some((word) => KEPT_FOR.test(word)),
+        );
         const [first] = filters;
         if (!first || mentionsOthers(scope, filters)) return [];
-        const words = [...new Set(filters.flatMap((each) => wordsIn(each.child(0)).filter((word) => KEPT_FOR.test(word))))];
-        return { at: first.child(0), message: `Nodes are listed only by ${words.join(' or ')}, so a bare checkbox, a tick or a scrolling list is never shown.` };
+        const words = [
+          ...new Set(filters.flatMap((each) => wordsIn(each.child(0)).filter((word) => KEPT_FOR.test(word)))),
+        ];
+        return {
+          at: first.child(0),
+          message: `Nodes are listed only by ${words.join(' or ')}, so a bare checkbox, a tick or a scrolling list is never shown.`,
+        };
       }),
 };
 
@@ -48,11 +59,17 @@ function decidesListing(branch: Node): boolean {
 
 function wordsIn(test: Node): string[] {
   const leaves = test.all.filter((node) => node.is('name') || node.is('text') || node.is('member'));
-  const passed = sourcesOf(leaves.filter((node) => node.variable?.parameter && node.parent?.is('index') && node.parent.child(1) === node), { most: 30 }).nodes;
+  const passed = sourcesOf(
+    leaves.filter((node) => node.variable?.parameter && node.parent?.is('index') && node.parent.child(1) === node),
+    { most: 30 },
+  ).nodes;
   return [...leaves, ...passed].flatMap((node) => (node.is('name') ? [] : node.name));
 }
 
 function mentionsOthers(scope: Scope, filters: Node[]): boolean {
   const nodes = [scope, ...calledFrom(scope.nodes, 2)].flatMap((each) => each.nodes);
-  return [...nodes.map((node) => (node.is('name') ? '' : node.name)), ...filters.flatMap((each) => wordsIn(each.child(0)))].some((word) => OTHER_CONTROLS.test(word));
+  return [
+    ...nodes.map((node) => (node.is('name') ? '' : node.name)),
+    ...filters.flatMap((each) => wordsIn(each.child(0))),
+  ].some((word) => OTHER_CONTROLS.test(word));
 }

@@ -37,8 +37,15 @@ function distanceOf(node: Node): number | undefined {
 
 function isAskedFor(site: Node): boolean {
   const tests = [...site.above, ...site.all].filter((each) => each.is('if') || each.is('op', '?'));
-  return site.scope.isTool || tests.some((each) => {
-    const choice = choiceIn(each.child(0));
-    return choice !== undefined && choice.words.some((word) => /^(up|down)$|scroll/i.test(word)) && sourcesOf(choice.subject).isGiven;
-  });
+  return (
+    site.scope.isTool ||
+    tests.some((each) => {
+      const choice = choiceIn(each.child(0));
+      return (
+        choice !== undefined &&
+        choice.words.some((word) => /^(up|down)$|scroll/i.test(word)) &&
+        sourcesOf(choice.subject).isGiven
+      );
+    })
+  );
 }

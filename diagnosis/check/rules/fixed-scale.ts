@@ -34,11 +34,27 @@ def tap(x, y):
     return program.sites('click', 'drag').flatMap((site): Warning[] => {
       const flow = inputOf(site);
       if (!flow.isGiven) return [];
-      const fixed = flow.nodes.filter((node) => isFixed(node) && !flow.wayFrom(node).some((each) => each.parent?.is('op', '+', '-')));
-      if (fixed.length > 0) return fixed.map((at) => ({ at, message: `${code(at)} assumes one screen's size or density.`, related: [site] }));
+      const fixed = flow.nodes.filter(
+        (node) => isFixed(node) && !flow.wayFrom(node).some((each) => each.parent?.is('op', '+', '-')),
+      );
+      if (fixed.length > 0)
+        return fixed.map((at) => ({
+          at,
+          message: `${code(at)} assumes one screen's size or density.`,
+          related: [site],
+        }));
       const isMapped = flow.nodes.some((node) => node.is('op', '*', '/', '//') || node.effect === 'box');
-      return shrunk && flow.has('model') && !isMapped && program.loopsOf(site).some((loop) => program.loopsOf(shrunk).includes(loop))
-        ? [{ at: site, message: 'The model is shown a resized picture, and its point is used unscaled.', related: [shrunk] }]
+      return shrunk &&
+        flow.has('model') &&
+        !isMapped &&
+        program.loopsOf(site).some((loop) => program.loopsOf(shrunk).includes(loop))
+        ? [
+            {
+              at: site,
+              message: 'The model is shown a resized picture, and its point is used unscaled.',
+              related: [shrunk],
+            },
+          ]
         : [];
     });
   },
@@ -53,6 +69,8 @@ function isFixed(node: Node): boolean {
   if (SCREEN_SIDES.includes(factor)) return node.name === '*';
   // Half of a sum or of a size is a middle.
   const near = sourcesOf(scaled, { most: 6, local: true }).nodes;
-  const isSize = near.some((each) => each.is('op', '+', '-') || /width|height|size|sum/i.test(fieldName(each) ?? each.callee));
+  const isSize = near.some(
+    (each) => each.is('op', '+', '-') || /width|height|size|sum/i.test(fieldName(each) ?? each.callee),
+  );
   return DENSITIES.includes(factor) && !isSize && sourcesOf(scaled).isGiven;
 }

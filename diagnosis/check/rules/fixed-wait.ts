@@ -31,12 +31,25 @@ def step(page, selector):
   },
   find: (program) =>
     program.sites(...CHANGING).flatMap((site): Warning[] => {
-      if (isRecovery(site) || waitsItself(site) || runAfter(site).some((node) => node.effect && CHANGING.includes(node.effect))) return [];
+      if (
+        isRecovery(site) ||
+        waitsItself(site) ||
+        runAfter(site).some((node) => node.effect && CHANGING.includes(node.effect))
+      )
+        return [];
       if (isGuardedAfter(site, settles) || settlesBeforeLooking(site, program)) return [];
-      const pauses = pausesAfter(site, new Set());
-      if (pauses.length > 0) return pauses.map((at) => ({ at, message: 'A fixed pause stands in for the effect of an action, so a slower screen is seen as it was.', related: [site] }));
-      const isFollowed = program.loopsOf(site).length > 0 || runAfter(site).some((node) => does(node, ['picture', 'page'], 2));
-      return isFollowed && site.effect !== 'key' ? [{ at: site, message: 'Nothing waits for the effect of this action before the next look.' }] : [];
+      const pauses = pausesAfter(site, new Set()).filter((pause) => program.leadsAnAgentTo(pause, site));
+      if (pauses.length > 0)
+        return pauses.map((at) => ({
+          at,
+          message: 'A fixed pause stands in for the effect of an action, so a slower screen is seen as it was.',
+          related: [site],
+        }));
+      const isFollowed =
+        program.loopsOf(site).length > 0 || runAfter(site).some((node) => does(node, ['picture', 'page'], 2));
+      return isFollowed && site.effect !== 'key'
+        ? [{ at: site, message: 'Nothing waits for the effect of this action before the next look.' }]
+        : [];
     }),
 };
 
@@ -50,7 +63,10 @@ function isRecovery(node: Node): boolean {
 
 /** A driver's own navigation waits for the page to load, unless it is told not to. */
 function waitsItself(site: Node): boolean {
-  const isDrivers = site.effect === 'navigate' && /^(goto|get|reload|go_?back|go_?forward)$/i.test(site.callee) && !/\.Page\./.test(pathOf(site.child(0)));
+  const isDrivers =
+    site.effect === 'navigate' &&
+    /^(goto|get|reload|go_?back|go_?forward)$/i.test(site.callee) &&
+    !/\.Page\./.test(pathOf(site.child(0)));
   const until = site.all.find(({ label }) => /^wait_?until$/i.test(label ?? ''));
   return isDrivers && !(until && (until.is('text', 'commit') || (until.is('list') && until.children.length === 0)));
 }
@@ -58,10 +74,22 @@ function waitsItself(site: Node): boolean {
 function settlesBeforeLooking(site: Node, program: Program): boolean {
   const loops = program.loopsOf(site);
   const home = program.packageOf(site.scope.file);
-  const looks = (loops.length > 0 ? loops.flatMap(({ nodes }) => nodes) : program.sites('picture', 'page').filter(({ scope }) => program.packageOf(scope.file) === home))
-    .filter((node) => (node.effect === 'picture' || node.effect === 'page') && !node.above.some(({ effect }) => effect === 'settle'));
-  const isWaitedFor = (look: Node): boolean => isGuardedBefore(look, (node) => settles(node) && !(loops.length > 0 && !loops.some(({ nodes }) => nodes.includes(node))));
-  return looks.length > 0 ? looks.every(isWaitedFor) : loops.some(({ nodes }) => nodes.some(({ effect }) => effect === 'settle'));
+  const looks = (
+    loops.length > 0
+      ? loops.flatMap(({ nodes }) => nodes)
+      : program.sites('picture', 'page').filter(({ scope }) => program.packageOf(scope.file) === home)
+  ).filter(
+    (node) =>
+      (node.effect === 'picture' || node.effect === 'page') && !node.above.some(({ effect }) => effect === 'settle'),
+  );
+  const isWaitedFor = (look: Node): boolean =>
+    isGuardedBefore(
+      look,
+      (node) => settles(node) && !(loops.length > 0 && !loops.some(({ nodes }) => nodes.includes(node))),
+    );
+  return looks.length > 0
+    ? looks.every(isWaitedFor)
+    : loops.some(({ nodes }) => nodes.some(({ effect }) => effect === 'settle'));
 }
 
 /** The first pause after a node, in its function or else in each caller's. */
@@ -74,7 +102,10 @@ function pausesAfter(site: Node, seen: Set<Scope>): Node[] {
 }
 
 function isPause(node: Node): boolean {
-  const isHelper = node.is('call') && node.targets.length > 0 && node.targets.every(({ reaches }) => reaches.size === 1 && reaches.has('sleep'));
+  const isHelper =
+    node.is('call') &&
+    node.targets.length > 0 &&
+    node.targets.every(({ reaches }) => reaches.size === 1 && reaches.has('sleep'));
   const isUnknown = node.targets.length === 0 && /\b(sleep|delay)$/.test(node.is('call') ? pathOf(node.child(0)) : '');
   if ((node.effect !== 'sleep' && !isHelper && !isUnknown) || isRecovery(node)) return false;
   const amount = numberOf(node.child(node.callee === 'setTimeout' ? -1 : 1));

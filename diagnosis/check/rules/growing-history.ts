@@ -43,7 +43,11 @@ def run(page, client):
             const [first] = writes.sort((a, b) => a.site.at - b.site.at);
             if (!first || !outlivesAStep(history, loop) || aliases.some((each) => isTrimmed(each, loop))) return [];
             const grown = first.site.is('call') ? first.site.receiver : first.site.child(0);
-            return { at: first.site, message: `${code(grown)} grows at every step and is sent whole, so a long run outgrows the model's window.`, related: [call] };
+            return {
+              at: first.site,
+              message: `${code(grown)} grows at every step and is sent whole, so a long run outgrows the model's window.`,
+              related: [call],
+            };
           });
         }),
     ),
@@ -59,17 +63,28 @@ function isWindow(node: Node): boolean {
 
 function aliasesOf(variable: Variable): Variable[] {
   const aliases = new Set([variable]);
-  for (const each of aliases) if (aliases.size < 40) for (const { parameter } of fillersOf(each)) aliases.add(parameter);
+  for (const each of aliases)
+    if (aliases.size < 40) for (const { parameter } of fillersOf(each)) aliases.add(parameter);
   return [...aliases];
 }
 
 function growsIn({ how, site, value }: Write, { node, scopes }: AgentLoop, flow: Flow): boolean {
-  return how === 'grow' && (node.holds(site) || scopes.has(site.scope)) && !value.is('number') && flow.nodes.includes(value) && sourcesOf(value, { most: 300 }).has('model', 'picture', 'page', 'query');
+  return (
+    how === 'grow' &&
+    (node.holds(site) || scopes.has(site.scope)) &&
+    !value.is('number') &&
+    flow.nodes.includes(value) &&
+    sourcesOf(value, { most: 300 }).has('model', 'picture', 'page', 'query')
+  );
 }
 
-function outlivesAStep({ scope, writes, parameter }: Variable, { node, scopes }: AgentLoop): boolean {
-  const isRenewed = writes.some(({ how, site }) => how === 'replace' && (node.holds(site) || (scopes.has(site.scope) && !/^(__init__|constructor)$/.test(site.scope.name))));
-  return !isRenewed && (!scope || !scopes.has(scope)) && (writes.length > 0 || parameter !== undefined);
+function outlivesAStep({ scope, writes, uses }: Variable, { node, scopes }: AgentLoop): boolean {
+  const isRenewed = writes.some(
+    ({ how, site }) =>
+      how === 'replace' &&
+      (node.holds(site) || (scopes.has(site.scope) && !/^(__init__|constructor)$/.test(site.scope.name))),
+  );
+  return !isRenewed && (!scope || !scopes.has(scope)) && uses.some((use) => node.holds(use) || scopes.has(use.scope));
 }
 
 function isTrimmed({ uses, writes }: Variable, { node, scopes }: AgentLoop): boolean {

@@ -37,10 +37,15 @@ def tool(page, pixels):
   find: (program) =>
     program
       .every('call')
-      .filter((call) => isDiscarded(call) && call.targets.length > 0 && does(call, ACTS, 1) && call.targets.every(answersFalse))
+      .filter(
+        (call) =>
+          isDiscarded(call) && call.targets.length > 0 && does(call, ACTS, 1) && call.targets.every(answersFalse),
+      )
       .map((at) => ({ at, message: `${code(at.child(0))} returns false when it fails, and that is thrown away.` })),
 };
 
 function answersFalse({ returns }: Scope): boolean {
-  return returns.some((each: Node) => each.child(0).is('constant', 'false') && each.above.some((node) => node.is('catch')));
+  return returns.some(
+    (each: Node) => each.child(0).is('constant', 'false') && each.above.some((node) => node.is('catch')),
+  );
 }

@@ -3,7 +3,8 @@ import { sourcesOf } from '../program/flow.ts';
 import type { Node } from '../syntax/node.ts';
 import type { Rule } from './rule.ts';
 
-const LISTS_CONTROLS = /(querySelectorAll|^)[^\n]{0,200}\bbutton\b[^\n]{0,200}\binput\b|(querySelectorAll|^)[^\n]{0,200}\binput\b[^\n]{0,200}\bbutton\b/;
+const LISTS_CONTROLS =
+  /(querySelectorAll|^)[^\n]{0,200}\bbutton\b[^\n]{0,200}\binput\b|(querySelectorAll|^)[^\n]{0,200}\binput\b[^\n]{0,200}\bbutton\b/;
 const FRAMES = /^(frames|child_?frames|frame_?locator|content_?frame|frame|getFrameTree)$/i;
 
 export const mainFrameOnly: Rule = {
@@ -24,12 +25,22 @@ def step(page, client):
   },
   find(program) {
     const seesFrames = (node: Node): boolean =>
-      (node.is('member') && FRAMES.test(node.name)) || (node.is('text') && /contentDocument|contentWindow/.test(node.name));
-    const aware = new Set(program.files.filter(({ nodes }) => nodes.some(seesFrames)).map((file) => program.packageOf(file)));
+      (node.is('member') && FRAMES.test(node.name)) ||
+      (node.is('text') && /contentDocument|contentWindow/.test(node.name));
+    const aware = new Set(
+      program.files.filter(({ nodes }) => nodes.some(seesFrames)).map((file) => program.packageOf(file)),
+    );
     const shown = new Set(program.sites('model').flatMap((call) => call.args.flatMap((each) => sourcesOf(each).nodes)));
     return program
       .sites('query', 'box')
-      .filter((site) => shown.has(site) && !aware.has(program.packageOf(site.scope.file)) && LISTS_CONTROLS.test(scriptOf(site)))
-      .map((at) => ({ at, message: 'Controls are listed from the main frame alone, so a form or a consent wall in a frame is never shown.' }));
+      .filter(
+        (site) =>
+          shown.has(site) && !aware.has(program.packageOf(site.scope.file)) && LISTS_CONTROLS.test(scriptOf(site)),
+      )
+      .map((at) => ({
+        at,
+        message:
+          'Controls are listed from the main frame alone, so a form or a consent wall in a frame is never shown.',
+      }));
   },
 };

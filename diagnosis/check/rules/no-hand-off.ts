@@ -4,7 +4,8 @@ import type { Node } from '../syntax/node.ts';
 import type { Rule } from './rule.ts';
 
 const CHECKPOINT = /captcha|two.factor|\b2fa\b|one.time (code|password)|verify (that )?you are (a )?human|验证码/i;
-const TO_A_PERSON = /take.?over|hand.?(off|over)\b|(call|ask|request|notify)_?(the_)?(user|human)|human.in.the.loop|(need|wait)\w*[_ ](for[_ ])?(a )?(human|user)|pending_safety_checks|require_confirmation/i;
+const TO_A_PERSON =
+  /take.?over|hand.?(off|over)\b|(call|ask|request|notify)_?(the_)?(user|human)|human.in.the.loop|(need|wait)\w*[_ ](for[_ ])?(a )?(human|user)|pending_safety_checks|require_confirmation/i;
 
 export const noHandOff: Rule = {
   id: 'no-hand-off',
@@ -28,12 +29,27 @@ def run(page, client):
   },
   find: (program) =>
     program.loops
-      .filter((loop) => !canHandOff(loop) && !program.prompts.some((prompt) => TO_A_PERSON.test(prompt.text) && program.packageOf(prompt) === program.packageOf(loop.node.scope.file)))
-      .map(({ node }) => ({ at: node, message: 'The loop can neither recognise a CAPTCHA or a sign-in code nor ask a person, so it works at one until its steps run out.' })),
+      .filter(
+        (loop) =>
+          !canHandOff(loop) &&
+          !program.prompts.some(
+            (prompt) =>
+              TO_A_PERSON.test(prompt.text) && program.packageOf(prompt) === program.packageOf(loop.node.scope.file),
+          ),
+      )
+      .map(({ node }) => ({
+        at: node,
+        message:
+          'The loop can neither recognise a CAPTCHA or a sign-in code nor ask a person, so it works at one until its steps run out.',
+      })),
 };
 
 export function anyCanHandOff({ loops }: Program): boolean {
-  return loops.some(({ nodes }) => nodes.some((node) => node.effect === 'person' || (node.is('text') && node.name.length < 200 && CHECKPOINT.test(node.name))));
+  return loops.some(({ nodes }) =>
+    nodes.some(
+      (node) => node.effect === 'person' || (node.is('text') && node.name.length < 200 && CHECKPOINT.test(node.name)),
+    ),
+  );
 }
 
 function canHandOff({ nodes }: AgentLoop): boolean {
@@ -42,6 +58,14 @@ function canHandOff({ nodes }: AgentLoop): boolean {
   const files = new Set<SourceFile>(nodes.map(({ scope }) => scope.file));
   const near = new Set([...files].flatMap((file) => [file, ...file.imports]));
   const declared = [...near].flatMap(({ scopes }) => scopes.filter((scope) => !scope.outer || scope.isTool));
-  const speaks = (node: Node): boolean => (node.is('text') || node.is('member') || node.is('function')) && (CHECKPOINT.test(node.name) || TO_A_PERSON.test(node.name));
-  return nodes.some(speaks) || declared.some((scope) => scope.nodes.some((node) => speaks(node) && !node.is('function')) || (scope.isTool && speaks(scope.node)));
+  const speaks = (node: Node): boolean =>
+    (node.is('text') || node.is('member') || node.is('function')) &&
+    (CHECKPOINT.test(node.name) || TO_A_PERSON.test(node.name));
+  return (
+    nodes.some(speaks) ||
+    declared.some(
+      (scope) =>
+        scope.nodes.some((node) => speaks(node) && !node.is('function')) || (scope.isTool && speaks(scope.node)),
+    )
+  );
 }

@@ -4,7 +4,8 @@ import { pathOf } from '../program/paths.ts';
 import type { Node } from '../syntax/node.ts';
 import type { Rule } from './rule.ts';
 
-const LISTENS = /^pynput\.keyboard\.(Listener|GlobalHotKeys)$|^keyboard\.(add_hotkey|on_press(_key)?|is_pressed|wait)$|globalShortcut\.register$|uIOhook\.on$/;
+const LISTENS =
+  /^pynput\.keyboard\.(Listener|GlobalHotKeys)$|^keyboard\.(add_hotkey|on_press(_key)?|is_pressed|wait)$|globalShortcut\.register$|uIOhook\.on$/;
 
 export const ownEscape: Rule = {
   id: 'own-escape',
@@ -27,18 +28,37 @@ def press(key):
     injecting.clear()`,
   },
   find(program) {
-    const presses = program.sites('key').filter((site) => /pyautogui|nut-js|robotjs|subprocess|child_process/.test(pathOf(site.child(0))) && inputOf(site).isGiven);
+    const presses = program
+      .sites('key')
+      .filter(
+        (site) =>
+          /pyautogui|nut-js|robotjs|subprocess|child_process/.test(pathOf(site.child(0))) && inputOf(site).isGiven,
+      );
     const [press] = presses;
     if (!press) return [];
-    const marks = new Set(presses.flatMap(({ scope }) => [scope, ...calledFrom(scope.nodes, 1)]).flatMap(({ nodes }) => nodes.filter(isMark).map(subjectOf)));
+    const marks = new Set(
+      presses
+        .flatMap(({ scope }) => [scope, ...calledFrom(scope.nodes, 1)])
+        .flatMap(({ nodes }) => nodes.filter(isMark).map(subjectOf)),
+    );
     return program
       .every('call')
       .filter((call) => LISTENS.test(pathOf(call.child(0))))
       .flatMap((at) => {
         const nodes = [...at.all, ...calledFrom(at.all, 2).flatMap((scope) => scope.nodes)];
-        const isEscape = nodes.some((node) => (node.is('text') || node.is('member')) && /^<?esc(ape)?>?$/i.test(node.name));
-        const tellsApart = nodes.some((node) => marks.has(node.source) || (node.is('parameter') && node.scope.parameters.indexOf(node) === 1));
-        return isEscape && !tellsApart ? { at, message: 'Escape stops the run, and the agent can press Escape itself, as it would to close a menu.', related: [press] } : [];
+        const isEscape = nodes.some(
+          (node) => (node.is('text') || node.is('member')) && /^<?esc(ape)?>?$/i.test(node.name),
+        );
+        const tellsApart = nodes.some(
+          (node) => marks.has(node.source) || (node.is('parameter') && node.scope.parameters.indexOf(node) === 1),
+        );
+        return isEscape && !tellsApart
+          ? {
+              at,
+              message: 'Escape stops the run, and the agent can press Escape itself, as it would to close a menu.',
+              related: [press],
+            }
+          : [];
       });
   },
 };

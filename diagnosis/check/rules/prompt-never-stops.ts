@@ -2,7 +2,8 @@ import { promptLines } from '../program/prompts.ts';
 import { anyChecksProgress } from './no-progress-check.ts';
 import type { Rule } from './rule.ts';
 
-const SAYS = /\b(keep (re)?trying|retry|repeat (it|the (same )?action)|try again) (until|as many times|indefinitely|for ?ever)|never give up/i;
+const SAYS =
+  /\b(keep (re)?trying|retry|repeat (it|the (same )?action)|try again) (until|as many times|indefinitely|for ?ever)|never give up/i;
 
 export const promptNeverStops: Rule = {
   id: 'prompt-never-stops',
@@ -16,6 +17,11 @@ export const promptNeverStops: Rule = {
   },
   find(program) {
     const lines = promptLines(program, SAYS);
-    return lines.length === 0 || anyChecksProgress(program) ? [] : lines.map((at) => ({ at, message: 'The prompt tells the model to repeat without limit, and no code notices a repeat.' }));
+    return lines.length === 0 || anyChecksProgress(program)
+      ? []
+      : lines.map((at) => ({
+          at,
+          message: 'The prompt tells the model to repeat without limit, and no code notices a repeat.',
+        }));
   },
 };

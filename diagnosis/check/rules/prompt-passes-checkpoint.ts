@@ -2,7 +2,8 @@ import { promptLines } from '../program/prompts.ts';
 import { anyCanHandOff } from './no-hand-off.ts';
 import type { Rule } from './rule.ts';
 
-const SAYS = /\b(solve|bypass|get (past|around)|ignore)\b[^.\n]{0,40}captcha|captcha[^.\n]{0,60}\b(try (to )?solv\w+|solve it|bypass it)|never ask (the user|a human|for help)/i;
+const SAYS =
+  /\b(solve|bypass|get (past|around)|ignore)\b[^.\n]{0,40}captcha|captcha[^.\n]{0,60}\b(try (to )?solv\w+|solve it|bypass it)|never ask (the user|a human|for help)/i;
 
 export const promptPassesCheckpoint: Rule = {
   id: 'prompt-passes-checkpoint',
@@ -18,6 +19,8 @@ export const promptPassesCheckpoint: Rule = {
     anyCanHandOff(program)
       ? []
       : promptLines(program, SAYS)
-          .filter(({ file, start, end }) => !/\b(not|never|don't) (try|solve|bypass)/i.test(file.text.slice(start, end)))
+          .filter(
+            ({ file, start, end }) => !/\b(not|never|don't) (try|solve|bypass)/i.test(file.text.slice(start, end)),
+          )
           .map((at) => ({ at, message: 'The prompt tells the model to carry on alone where a person is needed.' })),
 };

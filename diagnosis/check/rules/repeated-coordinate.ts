@@ -17,12 +17,27 @@ def swipe(x1, y1, x2, y2):
   },
   find: (program) =>
     program.sites('click', 'drag', 'move').flatMap((site) => {
-      const hasUnused = [...site.scope.variables.values()].some(({ uses, name, instanceOf }) => uses.length === 1 && !instanceOf && !name.startsWith('_'));
-      const lists = [site, ...inputOf(site).nodes.filter((node) => node.scope === site.scope && (node.is('text') || node.is('list')))];
+      const hasUnused = [...site.scope.variables.values()].some(
+        ({ uses, name, instanceOf }) => uses.length === 1 && !instanceOf && !name.startsWith('_'),
+      );
+      const lists = [
+        site,
+        ...inputOf(site).nodes.filter((node) => node.scope === site.scope && (node.is('text') || node.is('list'))),
+      ];
       return lists.flatMap(({ children }) =>
         children
-          .filter((value, index) => hasUnused && value.is('name') && value.variable !== undefined && value.variable === children[index - 1]?.variable)
-          .map((at) => ({ at, message: `${code(at)} is given as both x and y, while another value is never used.`, related: [site] })),
+          .filter(
+            (value, index) =>
+              hasUnused &&
+              value.is('name') &&
+              value.variable !== undefined &&
+              value.variable === children[index - 1]?.variable,
+          )
+          .map((at) => ({
+            at,
+            message: `${code(at)} is given as both x and y, while another value is never used.`,
+            related: [site],
+          })),
       );
     }),
 };

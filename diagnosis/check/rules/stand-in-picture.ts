@@ -6,7 +6,8 @@ import type { Scope } from '../program/scope.ts';
 import { fieldName, type Node } from '../syntax/node.ts';
 import type { Rule } from './rule.ts';
 
-const BLANK = /Image\.new$|^(numpy|np)\.(zeros|ones|full)$|^(jimp\.)?Jimp$|createCanvas$|^Buffer\.alloc$|nativeImage\.createEmpty$/;
+const BLANK =
+  /Image\.new$|^(numpy|np)\.(zeros|ones|full)$|^(jimp\.)?Jimp$|createCanvas$|^Buffer\.alloc$|nativeImage\.createEmpty$/;
 
 export const standInPicture: Rule = {
   id: 'stand-in-picture',
@@ -33,7 +34,10 @@ def capture():
       .flatMap(({ scopes }) => scopes)
       .filter((scope) => scope.nodes.some((node) => does(node, ['picture'], 1)) && !isToldApart(scope))
       .flatMap(({ returns }) => returns.filter(givesBlank))
-      .map((at) => ({ at, message: 'A failed capture becomes a blank picture, which the model takes for a dark or protected screen.' }))
+      .map((at) => ({
+        at,
+        message: 'A failed capture becomes a blank picture, which the model takes for a dark or protected screen.',
+      }))
       // The handler of errors is the place to mend.
       .sort((a, b) => Number(isInCatch(b.at)) - Number(isInCatch(a.at))),
 };
@@ -44,7 +48,11 @@ function isInCatch(node: Node): boolean {
 
 function givesBlank(result: Node): boolean {
   const made = [...nodesRunBy(result, 2), ...sourcesOf(result.child(0), { most: 6, local: true }).nodes];
-  return made.some((node) => node.is('call') && BLANK.test(pathOf(node.child(0)))) && !made.some(({ effect }) => effect === 'picture' || effect === 'page') && (isInCatch(result) || !made.some((node) => /^(open|paste)$/.test(node.callee)));
+  return (
+    made.some((node) => node.is('call') && BLANK.test(pathOf(node.child(0)))) &&
+    !made.some(({ effect }) => effect === 'picture' || effect === 'page') &&
+    (isInCatch(result) || !made.some((node) => /^(open|paste)$/.test(node.callee)))
+  );
 }
 
 /** Each caller tests a mark that the result carries. */
@@ -52,7 +60,10 @@ function isToldApart({ sites }: Scope): boolean {
   const tests = (site: Node): boolean => {
     const holders = site.parent?.is('assign') ? site.parent.child(0).all : [];
     const uses = holders.flatMap(({ variable }) => variable?.uses ?? []);
-    return testsOf(uses.filter((use) => holders.length > 1 || (use.parent && fieldName(use.parent) !== undefined))).length > 0;
+    return (
+      testsOf(uses.filter((use) => holders.length > 1 || (use.parent && fieldName(use.parent) !== undefined))).length >
+      0
+    );
   };
   return sites.length > 0 && sites.every(tests);
 }

@@ -26,7 +26,10 @@ async function typeText(page, text) {
     program
       .sites('type')
       .filter((site) => inputOf(site).isGiven && !isGuardedBefore(site, givesFocus))
-      .map((at) => ({ at, message: 'The text goes to whatever has the focus, if anything has, and is reported as typed.' })),
+      .map((at) => ({
+        at,
+        message: 'The text goes to whatever has the focus, if anything has, and is reported as typed.',
+      })),
 };
 
 /** A call that could do any action is not a click on the field. */

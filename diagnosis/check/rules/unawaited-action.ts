@@ -26,11 +26,17 @@ async function tap(page, x, y) {
   find: (program) =>
     program
       .every('call')
-      .filter((call) => !call.isAsync && isDiscarded(call) && call.scope.node.isAsync && does(call, ACTS, 3) && givesPromise(call))
-      .map((at) => ({ at, message: `${code(at.child(0))} is not awaited, so the next look may come first, and its error is lost.` })),
+      .filter(
+        (call) =>
+          !call.isAsync && isDiscarded(call) && call.scope.node.isAsync && does(call, ACTS, 3) && givesPromise(call),
+      )
+      .map((at) => ({
+        at,
+        message: `${code(at.child(0))} is not awaited, so the next look may come first, and its error is lost.`,
+      })),
 };
 
 function givesPromise(call: Node): boolean {
-  if (call.targets.length > 0) return call.targets.every(({ node }) => node.isAsync);
+  if (call.targets.length > 0) return !call.isGuess && call.targets.every(({ node }) => node.isAsync);
   return call.scope.file.language !== 'python' && !/^robotjs|Sync$/.test(pathOf(call.child(0)));
 }

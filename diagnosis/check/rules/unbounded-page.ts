@@ -4,7 +4,8 @@ import { pathOf } from '../program/paths.ts';
 import type { Node } from '../syntax/node.ts';
 import type { Rule } from './rule.ts';
 
-const BOUNDS = /truncat|shorten|tiktoken|tokenizer|splitter|\.(resize|thumbnail|find_?all|select|xpath|search|match|test|includes)$/i;
+const BOUNDS =
+  /truncat|shorten|tiktoken|tokenizer|splitter|\.(resize|thumbnail|find_?all|select|xpath|search|match|test|includes)$/i;
 
 export const unboundedPage: Rule = {
   id: 'unbounded-page',
@@ -28,10 +29,17 @@ def step(page, client):
     ];
     return sinks.flatMap(({ sink, values }) => {
       const flow = sourcesOf(values, { stopAt: isBound, asValue: false });
-      const isMeasured = (node: Node): boolean => testsOf(node.variable?.uses ?? []).some((test) => test.child(0).all.some((each) => each.callee === 'len' || each.is('member', 'length')));
+      const isMeasured = (node: Node): boolean =>
+        testsOf(node.variable?.uses ?? []).some((test) =>
+          test.child(0).all.some((each) => each.callee === 'len' || each.is('member', 'length')),
+        );
       return flow.nodes
         .filter((node) => isWhole(node) && !flow.wayFrom(node).some(isMeasured))
-        .map((at) => ({ at, message: `The whole ${at.effect === 'picture' ? 'height of the page' : 'page'} goes to the model, however large it is.`, related: [sink] }));
+        .map((at) => ({
+          at,
+          message: `The whole ${at.effect === 'picture' ? 'height of the page' : 'page'} goes to the model, however large it is.`,
+          related: [sink],
+        }));
     });
   },
 };
@@ -43,6 +51,7 @@ function isBound(node: Node): boolean {
 function isWhole(node: Node): boolean {
   // A command that dumps a tree returns only its status.
   if (node.effect === 'page') return node.targets.length === 0;
-  const fullPage = node.effect === 'picture' ? node.all.find(({ label }) => /^full_?page$/i.test(label ?? '')) : undefined;
+  const fullPage =
+    node.effect === 'picture' ? node.all.find(({ label }) => /^full_?page$/i.test(label ?? '')) : undefined;
   return fullPage !== undefined && (fullPage.is('constant', 'true') || sourcesOf(fullPage).fromTool);
 }

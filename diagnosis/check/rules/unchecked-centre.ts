@@ -35,17 +35,30 @@ async function press(page, element) {
       const isTested = (node: Node): boolean => does(node, ['hit-test'], 4);
       if (isGuardedBefore(site, isTested)) return [];
       return flow.nodes
-        .filter((node) => isCentre(node) && !flow.wayFrom(node).some((each) => isGuardedBefore(each, isTested) || each.scope.nodes.some(isTested)))
-        .map((at) => ({ at, message: "The middle of an element's box is pressed, whatever covers it.", related: [site] }));
+        .filter(
+          (node) =>
+            isCentre(node) &&
+            program.leadsAnAgentTo(node, site) &&
+            !flow.wayFrom(node).some((each) => isGuardedBefore(each, isTested) || each.scope.nodes.some(isTested)),
+        )
+        .map((at) => ({
+          at,
+          message: "The middle of an element's box is pressed, whatever covers it.",
+          related: [site],
+        }));
     }),
 };
 
 function isCentre(node: Node): boolean {
-  const halves = node.is('op', '/', '//') && (numberOf(node.child(1)) === 2 || (numberOf(node.child(1)) === 4 && node.child(0).callee === 'sum'));
+  const halves =
+    node.is('op', '/', '//') &&
+    (numberOf(node.child(1)) === 2 || (numberOf(node.child(1)) === 4 && node.child(0).callee === 'sum'));
   const ofTwo = node.child(0).is('op', '+') || node.child(0).callee === 'sum' || node.parent?.is('op', '+') === true;
   if (!halves || !ofTwo) return false;
   const flow = sourcesOf(node, { most: 120 });
   // A box that the model drew is the model's own aim.
-  const isOfElement = flow.has('box', 'page', 'query') || flow.nodes.some((each) => GEOMETRY.test(fieldName(each) ?? '') && !sourcesOf(each, { asValue: true }).has('model'));
+  const isOfElement =
+    flow.has('box', 'page', 'query') ||
+    flow.nodes.some((each) => GEOMETRY.test(fieldName(each) ?? '') && !sourcesOf(each, { asValue: true }).has('model'));
   return isOfElement;
 }

@@ -30,13 +30,18 @@ def act(page, elements, client, prompt):
     program.sites('click', 'press', 'fill', 'drag').flatMap((site) => {
       const flow = inputOf(site);
       return flow.nodes
-        .filter((node) => isLookUp(node) && !isChecked(node, flow, site))
-        .map((at) => ({ at, message: `${code(at)} looks up the model's choice, which may not exist, and the result is acted on.`, related: [site] }));
+        .filter((node) => isLookUp(node) && (isSkipped(site) || !isChecked(node, flow, site)))
+        .map((at) => ({
+          at,
+          message: `${code(at)} looks up the model's choice, which may not exist, and the result is acted on.`,
+          related: [site],
+        }));
     }),
 };
 
 function keyOf(node: Node): Node | undefined {
-  const isRead = node.is('index') || (/^(get|nth|at)$/.test(node.callee) && node.args.length === 1 && node.targets.length === 0);
+  const isRead =
+    node.is('index') || (/^(get|nth|at)$/.test(node.callee) && node.args.length === 1 && node.targets.length === 0);
   return isRead && fieldName(node) === undefined && !isLiteral(node.child(1)) ? node.child(1) : undefined;
 }
 
@@ -45,32 +50,66 @@ function isLookUp(node: Node): boolean {
   if (!key) return false;
   const holder = node.is('index') ? node.child(0) : node.receiver;
   const near = sourcesOf(key, { most: 12, local: true }).nodes;
-  if (near.some((each) => /^(range|enumerate|len|findIndex|indexOf|index)$/.test(each.callee) || each.parent?.is('assign', '+='))) return false;
+  if (
+    near.some(
+      (each) => /^(range|enumerate|len|findIndex|indexOf|index)$/.test(each.callee) || each.parent?.is('assign', '+='),
+    )
+  )
+    return false;
   const held = sourcesOf(holder, { most: 8, local: true }).nodes;
   // A table of keys or directions is no list of elements, nor is a part of the reply itself.
-  if (held.some((each) => (each.is('record') && each.children.length > 0) || /^(split|match|findall|groups)$/.test(each.callee))) return false;
+  if (
+    held.some(
+      (each) => (each.is('record') && each.children.length > 0) || /^(split|match|findall|groups)$/.test(each.callee),
+    )
+  )
+    return false;
   return sourcesOf(key).isGiven;
+}
+
+/** `element?.click()` does nothing where there is no element, and says nothing. */
+function isSkipped(site: Node): boolean {
+  const tests = testsOf(site.receiver.variable?.uses ?? []);
+  return (
+    site.child(0).source.endsWith(`?.${site.callee}`) &&
+    !tests.some((test) => leaves(test.child(1)) || test.holds(site))
+  );
 }
 
 function isChecked(lookUp: Node, flow: Flow, site: Node): boolean {
   const way = flow.wayFrom(lookUp);
   const found = way.flatMap(({ variable }) => variable?.uses ?? []);
-  const stops = (test: Node): boolean => leaves(test.child(1)) || leaves(test.child(2)) || way.some((each) => test.child(1).holds(each)) || test.child(1).holds(site);
+  const stops = (test: Node): boolean =>
+    leaves(test.child(1)) ||
+    leaves(test.child(2)) ||
+    way.some((each) => test.child(1).holds(each)) ||
+    test.child(1).holds(site);
   const givesNothing = lookUp.is('call') || lookUp.scope.file.language !== 'python';
   const later = found.filter((use) => use.scope !== lookUp.scope || use.at > lookUp.at);
   if (givesNothing && testsOf(later).some(stops)) return true;
 
   const { variables } = sourcesOf(keyOf(lookUp) as Node, { most: 60 });
-  const isKey = (node: Node): boolean => node.all.some(({ variable }) => variable !== undefined && variables.has(variable));
+  const isKey = (node: Node): boolean =>
+    node.all.some(({ variable }) => variable !== undefined && variables.has(variable));
   const isRangeTest = (node: Node): boolean =>
-    node.is('op', '<', '<=', '>', '>=') || (node.is('op', 'in', 'not in') && !node.children.some(isLiteral) && !node.child(1).is('list')) || /^(has|includes|hasOwn)$/.test(node.callee);
+    node.is('op', '<', '<=', '>', '>=') ||
+    (node.is('op', 'in', 'not in') && !node.children.some(isLiteral) && !node.child(1).is('list')) ||
+    /^(has|includes|hasOwn)$/.test(node.callee);
   const checks = (node: Node): boolean =>
-    (isRangeTest(node) && isKey(node)) || (node.is('call') && node.targets.length > 0 && node.args.some(isKey) && nodesRunBy(node, 2).some(isBoundsTest));
-  const reported = (place: Node): boolean => triesAround(place).some((each) => each.children.some((handler) => handler.is('catch') && /Index|Key|Lookup/.test(handler.name) && passesOn(handler)));
+    (isRangeTest(node) && isKey(node)) ||
+    (node.is('call') && node.targets.length > 0 && node.args.some(isKey) && nodesRunBy(node, 2).some(isBoundsTest));
+  const reported = (place: Node): boolean =>
+    triesAround(place).some((each) =>
+      each.children.some(
+        (handler) => handler.is('catch') && /Index|Key|Lookup/.test(handler.name) && passesOn(handler),
+      ),
+    );
   return isGuardedBefore(lookUp, checks) || onEveryWay(lookUp, reported, isBoundsTest);
 }
 
 function isBoundsTest(node: Node): boolean {
-  const sized = node.is('op', '<', '<=', '>', '>=') && node.all.some((each) => each.callee === 'len' || each.is('member', 'length', 'size'));
+  const sized =
+    node.is('op', '<', '<=', '>', '>=') &&
+    node.all.some((each) => each.callee === 'len' || each.is('member', 'length', 'size'));
   return sized || (node.is('op', 'not in') && !node.children.some(isLiteral)) || node.callee === 'has';
 }

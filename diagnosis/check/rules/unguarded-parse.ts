@@ -27,15 +27,31 @@ def decide(client, messages):
             messages.append(f"That was not JSON: {error}")`,
   },
   find: (program) =>
-    [...program.sites('parse'), ...program.every('index'), ...program.every('call').filter(({ callee }) => callee.startsWith('group'))]
-      .filter((node) => parsesReply(node) && !isCaught(node) && !isHeldToSchema(node))
+    [
+      ...program.sites('parse'),
+      ...program.every('index'),
+      ...program.every('call').filter(({ callee }) => callee.startsWith('group')),
+    ]
+      .filter(
+        (node) =>
+          parsesReply(node) &&
+          (program.loops.length === 0 || program.loopsOf(node).length > 0) &&
+          !isCaught(node) &&
+          !isHeldToSchema(node),
+      )
       .map((at) => ({ at, message: `${code(at)} throws on a fenced, cut or chatty reply, and nothing catches it.` })),
 };
 
 function isCaught(site: Node): boolean {
-  const covered = (place: Node): boolean => triesAround(place).length > 0 || place.above.some((each) => each.callee === 'catch');
-  const retried = (place: Node): boolean => place.scope.node.children.some((each) => each.label === '@' && /retry|backoff/.test(each.source));
-  return onEveryWay(site, (place) => covered(place) || retried(place), (node) => node.is('catch'));
+  const covered = (place: Node): boolean =>
+    triesAround(place).length > 0 || place.above.some((each) => each.callee === 'catch');
+  const retried = (place: Node): boolean =>
+    place.scope.node.children.some((each) => each.label === '@' && /retry|backoff/.test(each.source));
+  return onEveryWay(
+    site,
+    (place) => covered(place) || retried(place),
+    (node) => node.is('catch'),
+  );
 }
 
 function isHeldToSchema(site: Node): boolean {

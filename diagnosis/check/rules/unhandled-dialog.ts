@@ -39,8 +39,15 @@ server.tool('click', async ({ selector }) => {
       if (!byPackage.has(home) && isInBrowser(site) && isModelDriven(site, program)) byPackage.set(home, site);
     }
     return [...byPackage]
-      .filter(([home, site]) => ![...listening].some((file) => program.packageOf(file) === home || uses(site.scope.file, file)))
-      .map(([, at]) => ({ at, message: 'A click can open a dialog, and nothing listens for one: it is dismissed unseen, or it freezes the page.' }));
+      .filter(
+        ([home, site]) =>
+          ![...listening].some((file) => program.packageOf(file) === home || uses(site.scope.file, file)),
+      )
+      .map(([, at]) => ({
+        at,
+        message:
+          'A click can open a dialog, and nothing listens for one: it is dismissed unseen, or it freezes the page.',
+      }));
   },
 };
 
@@ -48,7 +55,11 @@ function isInBrowser(site: Node): boolean {
   const path = pathOf(site.child(0));
   if (/\.(mouse\.click|dispatchMouseEvent)$/.test(path)) return !/nut-js|pynput/.test(path);
   const { libraries } = site.scope.file;
-  return site.effect === 'press' && libraries.some((each) => /wright|p[uy]ppeteer|selenium/.test(each)) && !libraries.some((each) => /appium/.test(each));
+  return (
+    site.effect === 'press' &&
+    libraries.some((each) => /wright|p[uy]ppeteer|selenium/.test(each)) &&
+    !libraries.some((each) => /appium/.test(each))
+  );
 }
 
 function isModelDriven(site: Node, program: Program): boolean {

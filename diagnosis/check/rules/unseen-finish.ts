@@ -34,8 +34,18 @@ def carry_out(page, actions):
       const batch = loop.child(0).child(1);
       const ends = branch.child(1).all.some((each) => each.is('return') || each.is('break'));
       const asksPlace = branch.child(1).all.some((each) => each.is('if'));
-      if (!ends || asksPlace || !doesWithin(loop, ACTS) || doesWithin(loop.child(1), ['model']) || doesWithin(branch.child(1), LOOKS)) return [];
+      if (
+        !ends ||
+        asksPlace ||
+        !doesWithin(loop, ACTS) ||
+        doesWithin(loop.child(1), ['model']) ||
+        doesWithin(branch.child(1), LOOKS)
+      )
+        return [];
       if (!sourcesOf(batch).isGiven) return [];
-      return { at: branch.child(0), message: 'A reply can act and finish at once, so success is claimed before anything has seen the effect.' };
+      return {
+        at: branch.child(0),
+        message: 'A reply can act and finish at once, so success is claimed before anything has seen the effect.',
+      };
     }),
 };

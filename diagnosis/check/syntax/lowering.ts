@@ -27,12 +27,22 @@ export abstract class Lowering {
 
   /** A node whose children are the given fields. */
   protected from(kind: Kind, parsed: Parsed, name: string, ...fields: string[]): Node {
-    return new Node(kind, parsed, name, fields.map((field) => this.lower(fieldOf(parsed, field))));
+    return new Node(
+      kind,
+      parsed,
+      name,
+      fields.map((field) => this.lower(fieldOf(parsed, field))),
+    );
   }
 
   /** A node whose children are all of the parsed one's. */
   protected over(kind: Kind, parsed: Parsed, name = '', children = parsed.children): Node {
-    return new Node(kind, parsed, name, children.map((child) => this.lower(child)));
+    return new Node(
+      kind,
+      parsed,
+      name,
+      children.map((child) => this.lower(child)),
+    );
   }
 
   protected block(parsed: Parsed | undefined): Node {

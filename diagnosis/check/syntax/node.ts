@@ -56,6 +56,8 @@ export class Node {
   variable: Variable | undefined = undefined;
   /** The project's functions that it calls, defines in place, or refers to. */
   targets: readonly Scope[] = NONE;
+  /** Its targets share its name, and no more is known. */
+  isGuess = false;
   effect: Effect | undefined = undefined;
 
   constructor(kind: Kind, place: { start: number; end: number }, name = '', children: Node[] = []) {

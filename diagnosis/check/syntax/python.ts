@@ -16,7 +16,12 @@ export class PythonLowering extends Lowering {
       case 'call': {
         const given = fieldOf(parsed, 'arguments');
         const args = given?.type === 'argument_list' ? given.children : [given];
-        return new Node('call', parsed, '', [fieldOf(parsed, 'function'), ...args].map((each) => this.lower(each)));
+        return new Node(
+          'call',
+          parsed,
+          '',
+          [fieldOf(parsed, 'function'), ...args].map((each) => this.lower(each)),
+        );
       }
       case 'keyword_argument':
         return this.lower(fieldOf(parsed, 'value')).labelled(this.sourceOf(fieldOf(parsed, 'name')));
@@ -67,7 +72,12 @@ export class PythonLowering extends Lowering {
       }
       case 'conditional_expression': {
         const [then, test, otherwise] = parsed.children;
-        return new Node('op', parsed, '?', [test, then, otherwise].map((each) => this.lower(each)));
+        return new Node(
+          'op',
+          parsed,
+          '?',
+          [test, then, otherwise].map((each) => this.lower(each)),
+        );
       }
       case 'list_comprehension':
       case 'set_comprehension':
@@ -125,14 +135,23 @@ export class PythonLowering extends Lowering {
         return this.branches(parsed, fieldsOf(parsed, 'alternative'));
       case 'match_statement': {
         const cases = (fieldOf(parsed, 'body')?.children ?? []).map((place) => {
-          const patterns = place.children.filter((each) => each.type === 'case_pattern' && !/^\w+$/.test(this.sourceOf(each)));
+          const patterns = place.children.filter(
+            (each) => each.type === 'case_pattern' && !/^\w+$/.test(this.sourceOf(each)),
+          );
           const options = patterns.flatMap((each) => childOf(each, 'union_pattern')?.children ?? each);
-          return { tests: options.map((each) => this.lower(each)), body: this.block(fieldOf(place, 'consequence')), place };
+          return {
+            tests: options.map((each) => this.lower(each)),
+            body: this.block(fieldOf(place, 'consequence')),
+            place,
+          };
         });
         return this.chain(parsed, fieldOf(parsed, 'subject'), cases);
       }
       case 'for_statement':
-        return new Node('loop', parsed, '', [this.from('assign', parsed, 'in', 'left', 'right'), this.block(fieldOf(parsed, 'body'))]);
+        return new Node('loop', parsed, '', [
+          this.from('assign', parsed, 'in', 'left', 'right'),
+          this.block(fieldOf(parsed, 'body')),
+        ]);
       case 'while_statement':
         return this.from('loop', parsed, '', 'condition', 'body');
       case 'try_statement':
@@ -143,7 +162,10 @@ export class PythonLowering extends Lowering {
         const caught = parsed.children.find(({ type }) => type !== 'block');
         const named = caught?.type === 'as_pattern';
         const variable = this.lower(fieldOf(named ? caught : parsed, 'alias'));
-        return new Node('catch', parsed, this.sourceOf(named ? caught.children[0] : caught), [variable, this.block(childOf(parsed, 'block'))]);
+        return new Node('catch', parsed, this.sourceOf(named ? caught.children[0] : caught), [
+          variable,
+          this.block(childOf(parsed, 'block')),
+        ]);
       }
       case 'assert_statement': {
         const failing = new Node('op', parsed, 'not', [this.lower(parsed.children[0])]);
@@ -164,7 +186,12 @@ export class PythonLowering extends Lowering {
       case 'nonlocal_statement':
         return this.over('op', parsed, 'outer');
       case 'import_statement':
-        return new Node('block', parsed, '', fieldsOf(parsed, 'name').map((each) => this.wholeModule(each)));
+        return new Node(
+          'block',
+          parsed,
+          '',
+          fieldsOf(parsed, 'name').map((each) => this.wholeModule(each)),
+        );
       case 'import_from_statement': {
         const names = fieldsOf(parsed, 'name').map((each) => {
           const exported = this.sourceOf(fieldOf(each, 'name') ?? each);
@@ -195,7 +222,12 @@ export class PythonLowering extends Lowering {
     if (key?.type !== 'slice') return this.from('index', parsed, '', 'value', 'subscript');
     const open = this.text[key.start] === ':';
     const bounds = open ? [undefined, key.children[0]] : [key.children[0], key.children[1]];
-    return new Node('slice', parsed, '', [fieldOf(parsed, 'value'), ...bounds].map((each) => this.lower(each)));
+    return new Node(
+      'slice',
+      parsed,
+      '',
+      [fieldOf(parsed, 'value'), ...bounds].map((each) => this.lower(each)),
+    );
   }
 
   private string(parsed: Parsed): Node {
@@ -218,10 +250,14 @@ export class PythonLowering extends Lowering {
         const plain = each.type === 'identifier' || each.type.endsWith('_pattern');
         const pattern = this.lower(plain ? each : (fieldOf(each, 'name') ?? each.children[0]));
         pattern.note = this.sourceOf(fieldOf(each, 'type')) || undefined;
-        return new Node('parameter', each, this.text[each.start] === '*' ? '...' : '', [pattern, this.lower(fieldOf(each, 'value'))]);
+        return new Node('parameter', each, this.text[each.start] === '*' ? '...' : '', [
+          pattern,
+          this.lower(fieldOf(each, 'value')),
+        ]);
       });
     const body = this.lower(fieldOf(parsed, 'body'));
-    const statements = parsed.type === 'lambda' ? new Node('block', body, '', [new Node('return', body, '', [body])]) : body;
+    const statements =
+      parsed.type === 'lambda' ? new Node('block', body, '', [new Node('return', body, '', [body])]) : body;
     const node = new Node('function', parsed, this.sourceOf(fieldOf(parsed, 'name')), [...parameters, statements]);
     node.isAsync = this.text.startsWith('async', parsed.start);
     return node;

@@ -4,7 +4,8 @@ import { HOLE, Node } from './node.ts';
 import { childOf, fieldOf, fieldsOf, type Parsed } from './parsed.ts';
 
 const SAME_AS: Record<string, string> = { '===': '==', '!==': '!=', '&&': 'and', '||': 'or', '??': 'or', '!': 'not' };
-const ONLY_TYPES = /^(interface|type_alias|ambient|enum)_declaration$|_signature$|^type_(annotation|arguments|parameters)$/;
+const ONLY_TYPES =
+  /^(interface|type_alias|ambient|enum)_declaration$|_signature$|^type_(annotation|arguments|parameters)$/;
 
 export class ScriptLowering extends Lowering {
   protected lowerPresent(parsed: Parsed): Node {
@@ -33,8 +34,12 @@ export class ScriptLowering extends Lowering {
       case 'regex':
         return new Node('text', parsed, this.sourceOf(parsed));
       case 'template_string': {
-        const parts = parsed.children.map((part) => (part.type === 'template_substitution' ? HOLE : this.sourceOf(part)));
-        const holes = parsed.children.flatMap((part) => (part.type === 'template_substitution' ? part.children.slice(0, 1) : []));
+        const parts = parsed.children.map((part) =>
+          part.type === 'template_substitution' ? HOLE : this.sourceOf(part),
+        );
+        const holes = parsed.children.flatMap((part) =>
+          part.type === 'template_substitution' ? part.children.slice(0, 1) : [],
+        );
         return this.over('text', parsed, parts.join(''), holes);
       }
       case 'number':
@@ -54,7 +59,9 @@ export class ScriptLowering extends Lowering {
       case 'pair':
       case 'pair_pattern': {
         const key = this.sourceOf(fieldOf(parsed, 'key'));
-        return this.lower(fieldOf(parsed, 'value')).labelled(key.startsWith('[') ? undefined : key.replace(/^['"]|['"]$/g, ''));
+        return this.lower(fieldOf(parsed, 'value')).labelled(
+          key.startsWith('[') ? undefined : key.replace(/^['"]|['"]$/g, ''),
+        );
       }
       case 'assignment_pattern':
       case 'object_assignment_pattern':
@@ -66,7 +73,10 @@ export class ScriptLowering extends Lowering {
       case 'unary_expression':
         return this.from('op', parsed, this.operatorOf(parsed), 'argument');
       case 'update_expression':
-        return new Node('assign', parsed, '+=', [this.lower(fieldOf(parsed, 'argument')), new Node('number', parsed, '1')]);
+        return new Node('assign', parsed, '+=', [
+          this.lower(fieldOf(parsed, 'argument')),
+          new Node('number', parsed, '1'),
+        ]);
       case 'ternary_expression':
         return this.from('op', parsed, '?', 'condition', 'consequence', 'alternative');
       case 'parenthesized_expression':
@@ -114,15 +124,25 @@ export class ScriptLowering extends Lowering {
       case 'if_statement': {
         const otherwise = fieldOf(parsed, 'alternative')?.children[0];
         const rest = !otherwise || otherwise.type === 'if_statement' ? this.lower(otherwise) : this.block(otherwise);
-        return new Node('if', parsed, '', [this.lower(fieldOf(parsed, 'condition')), this.block(fieldOf(parsed, 'consequence')), rest]);
+        return new Node('if', parsed, '', [
+          this.lower(fieldOf(parsed, 'condition')),
+          this.block(fieldOf(parsed, 'consequence')),
+          rest,
+        ]);
       }
       case 'switch_statement':
         return this.chain(parsed, fieldOf(parsed, 'value'), this.cases(fieldOf(parsed, 'body')?.children ?? []));
       case 'for_in_statement':
-        return new Node('loop', parsed, '', [this.from('assign', parsed, 'in', 'left', 'right'), this.block(fieldOf(parsed, 'body'))]);
+        return new Node('loop', parsed, '', [
+          this.from('assign', parsed, 'in', 'left', 'right'),
+          this.block(fieldOf(parsed, 'body')),
+        ]);
       case 'while_statement':
       case 'do_statement':
-        return new Node('loop', parsed, '', [this.lower(fieldOf(parsed, 'condition')), this.block(fieldOf(parsed, 'body'))]);
+        return new Node('loop', parsed, '', [
+          this.lower(fieldOf(parsed, 'condition')),
+          this.block(fieldOf(parsed, 'body')),
+        ]);
       case 'for_statement': {
         const header = this.from('list', parsed, '', 'initializer', 'condition', 'increment');
         return new Node('loop', parsed, '', [header, this.block(fieldOf(parsed, 'body'))]);
@@ -146,7 +166,9 @@ export class ScriptLowering extends Lowering {
       case 'export_statement':
         return this.moduleStatement(parsed);
       default:
-        return parsed.children.length === 0 || ONLY_TYPES.test(parsed.type) ? new Node('nothing', parsed) : this.over('list', parsed);
+        return parsed.children.length === 0 || ONLY_TYPES.test(parsed.type)
+          ? new Node('nothing', parsed)
+          : this.over('list', parsed);
     }
   }
 
@@ -158,7 +180,9 @@ export class ScriptLowering extends Lowering {
   private call(parsed: Parsed): Node {
     const callee = this.lower(fieldOf(parsed, 'function') ?? fieldOf(parsed, 'constructor'));
     const given = fieldOf(parsed, 'arguments');
-    const args = (given?.type === 'template_string' ? [given] : (given?.children ?? [])).map((each) => this.lower(each));
+    const args = (given?.type === 'template_string' ? [given] : (given?.children ?? [])).map((each) =>
+      this.lower(each),
+    );
     const isSlice = callee.is('member', 'slice', 'substring', 'substr') && args.length > 0;
     if (isSlice) return new Node('slice', parsed, '', [callee.child(0), ...args]);
     const node = new Node('call', parsed, '', [callee, ...args]);
@@ -173,7 +197,12 @@ export class ScriptLowering extends Lowering {
     target.note = this.sourceOf(fieldOf(parsed, 'type')) || undefined;
     const loads = value.callee === 'require' || (value.is('call') && this.text.startsWith('import(', value.start));
     if (!loads || !value.child(1).is('text')) return node;
-    return new Node('import', parsed, value.child(1).name, target.is('record') ? target.children : [target.labelled('*')]);
+    return new Node(
+      'import',
+      parsed,
+      value.child(1).name,
+      target.is('record') ? target.children : [target.labelled('*')],
+    );
   }
 
   /** An empty case shares the body of the next. */
@@ -185,7 +214,12 @@ export class ScriptLowering extends Lowering {
       if (value) tests.push(this.lower(value));
       if (value && statements.length === 0) continue;
       const flat = statements.flatMap((each) => (each.type === 'statement_block' ? each.children : each));
-      const body = this.over('block', place, '', flat.filter(({ type }) => type !== 'break_statement'));
+      const body = this.over(
+        'block',
+        place,
+        '',
+        flat.filter(({ type }) => type !== 'break_statement'),
+      );
       cases.push({ tests: value ? tests : [], body, place });
       tests = [];
     }
@@ -202,7 +236,8 @@ export class ScriptLowering extends Lowering {
     });
     const written = fieldOf(parsed, 'body');
     const body = this.lower(written);
-    const statements = written?.type === 'statement_block' ? body : new Node('block', body, '', [new Node('return', body, '', [body])]);
+    const statements =
+      written?.type === 'statement_block' ? body : new Node('block', body, '', [new Node('return', body, '', [body])]);
     const name = this.sourceOf(fieldOf(parsed, 'name'));
     const node = new Node('function', parsed, name, [...parameters, statements]);
     node.isAsync = /^(\w+\s+)*async\b/.test(this.text.slice(parsed.start, parsed.start + 40));
@@ -226,7 +261,10 @@ export class ScriptLowering extends Lowering {
       decorators = [];
     }
     const named = bases.map((base) => new Node('name', base, /^\w*/.exec(this.sourceOf(base))?.[0]));
-    return new Node('class', parsed, this.sourceOf(fieldOf(parsed, 'name')), [new Node('list', parsed, '', named), new Node('block', parsed, '', members)]);
+    return new Node('class', parsed, this.sourceOf(fieldOf(parsed, 'name')), [
+      new Node('list', parsed, '', named),
+      new Node('block', parsed, '', members),
+    ]);
   }
 
   private field(parsed: Parsed): Node {
@@ -247,7 +285,10 @@ export class ScriptLowering extends Lowering {
       const value = this.lower(fieldOf(parsed, 'declaration') ?? fieldOf(parsed, 'value'));
       if (!/^export\s+default\b/.test(this.text.slice(parsed.start, parsed.start + 20))) return value;
       const declared = fieldOf(parsed, 'declaration') && value.name !== '';
-      const alias = new Node('assign', parsed, 'let', [new Node('name', parsed, 'default'), declared ? new Node('name', parsed, value.name) : value]);
+      const alias = new Node('assign', parsed, 'let', [
+        new Node('name', parsed, 'default'),
+        declared ? new Node('name', parsed, value.name) : value,
+      ]);
       return new Node('block', parsed, '', declared ? [value, alias] : [alias]);
     }
     const clauses = (childOf(parsed, 'import_clause') ?? parsed).children;
