@@ -174,7 +174,7 @@ export class Flow {
     const taker = scope.node.parent;
     // The callback of `items.map(…)` is given the items.
     if (taker?.is('call') && !scope.isTool && taker.targets.length === 0)
-      return [{ node: taker.receiver, field, stack }];
+      return scope.parameters[0] === parameter ? [{ node: taker.receiver, field, stack }] : [];
     if (this.options.local) return [];
     const calls = scope.sites.filter((site) => site.is('call'));
     this.fromTool ||= scope.isTool;

@@ -54,7 +54,12 @@ def step(page, selector):
 };
 
 function settles(node: Node): boolean {
-  return does(node, ['settle'], 3) && !node.above.some((each) => each.is('catch'));
+  // A call that could do any action waits only after some of them.
+  return (
+    does(node, ['settle'], 3) &&
+    (node.effect === 'settle' || !does(node, CHANGING, 4)) &&
+    !node.above.some((each) => each.is('catch'))
+  );
 }
 
 function isRecovery(node: Node): boolean {

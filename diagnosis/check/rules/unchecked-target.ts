@@ -58,12 +58,10 @@ function isLookUp(node: Node): boolean {
     return false;
   const held = sourcesOf(holder, { most: 8, local: true }).nodes;
   // A table of keys or directions is no list of elements, nor is a part of the reply itself.
-  if (
-    held.some(
-      (each) => (each.is('record') && each.children.length > 0) || /^(split|match|findall|groups)$/.test(each.callee),
-    )
-  )
-    return false;
+  const isTable = [holder, ...(holder.variable?.writes.map(({ value }) => value) ?? [])].some(
+    (each) => each.is('record') && each.children.length > 0,
+  );
+  if (isTable || held.some(({ callee }) => /^(split|match|findall|groups)$/.test(callee))) return false;
   return sourcesOf(key).isGiven;
 }
 
