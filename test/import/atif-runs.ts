@@ -31,12 +31,17 @@ export async function runsOfEachKind(space: Workspace) {
     { type: 'input', t: 20, via: 'device', input: { kind: 'text', text: 'héllo' } },
     { type: 'input', t: 30, via: 'device', input: { kind: 'key', phase: 'down', key: 'Enter' } },
   ];
+  // With no served folder, which an export would pack.
+  const store = (id: string, events: NewEvent[]) =>
+    storeRun(lab, id, events, {
+      task: { id, surface: 'web', instruction: `Do ${id}.`, start: { url: 'about:blank' }, oracle: [] },
+    });
   const log = async (name: string, content: string | Buffer) => (await bring(space, space.write(name, content))).run.id;
   return {
-    conversation: storeRun(lab, 'orders', [...scriptedSteps(lab, 3, { image }), ...judged(false)]),
-    odd: storeRun(lab, 'odd', [...odd, ...judged(false)]),
-    inputs: storeRun(lab, 'inputs', [...inputs, ...judged(true)]),
-    empty: storeRun(lab, 'empty', [{ type: 'lab.fault', message: 'The start page did not load.' }]),
+    conversation: store('orders', [...scriptedSteps(lab, 3, { image }), ...judged(false)]),
+    odd: store('odd', [...odd, ...judged(false)]),
+    inputs: store('inputs', [...inputs, ...judged(true)]),
+    empty: store('empty', [{ type: 'lab.fault', message: 'The start page did not load.' }]),
     history: await log('h.json', ORDER),
     osworld: await log('e1/traj.jsonl', lines(EPISODE)),
     trace: await log('t.zip', await zipOf({ 'trace.trace': lines(TRACE) })),
