@@ -12,7 +12,7 @@ export interface TracedError extends AppError {
 
 /** All that a verdict rests on. */
 export interface Evidence extends Record<Mode, ModeResult> {
-  source: Pick<Run, 'id' | 'outcome' | 'primary' | 'findings' | 'notUnderstood' | 'modelCalls' | 'faults'>;
+  source: Pick<Run, 'id' | 'outcome' | 'primary' | 'findings' | 'claim' | 'notUnderstood' | 'modelCalls' | 'faults'>;
   errors: TracedError[];
   /** Another run in the lab that passed the same task, at the same seed, with other actions. */
   otherPass?: string;

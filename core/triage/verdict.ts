@@ -219,7 +219,7 @@ function chose(evidence: Evidence): Verdict | undefined {
 
 function undecided(evidence: Evidence): Verdict {
   const { source, actions, cassette, live, errors } = evidence;
-  const watched = source.modelCalls > 0 && source.notUnderstood.length === 0;
+  const watched = source.modelCalls > 0 && source.notUnderstood.length === 0 && !falseClaimOf(source);
   const rates = [actions, cassette, live].filter(({ valid }) => valid > 0);
   const reasons = [
     `The failure came back in ${rates.map((each) => `${describeTally(cameBack(each))} by ${each.mode}`).join(', ')}.`,
@@ -250,7 +250,15 @@ function open(suspects: Cause[], reasons: string[], doubts: string[], next: Next
 }
 
 function findingOf({ source }: Evidence): Finding | undefined {
-  return source.primary ? source.findings[0] : undefined;
+  return source.primary ? source.findings.find((each) => each !== falseClaimOf(source)) : undefined;
+}
+
+/** It says why the failure was silent, and not why the task was left undone. */
+function falseClaimOf({ findings, claim }: Evidence['source']): Finding | undefined {
+  if (claim?.kind !== 'success') return undefined;
+  return findings.findLast(
+    ({ pattern, evidence }) => pattern === 'observation-hallucination' && evidence.includes(claim.event),
+  );
 }
 
 function explains({ step, last, inFailures, inPasses }: TracedError, finding: Finding | undefined): boolean {
@@ -274,7 +282,11 @@ function sameInputs({ actions, cassette }: Evidence): string {
   return `${what} passed in ${describeTally(passes(mode))} and failed alike in ${mode.reproduced}, so what the model asked for can do the task.`;
 }
 
-function toolsInWords({ source: { modelCalls, notUnderstood } }: Evidence): string {
+function toolsInWords({ source }: Evidence): string {
+  const { modelCalls, notUnderstood } = source;
+  const claimed = falseClaimOf(source);
+  if (claimed)
+    return `The only finding is a false claim, which hid the failure and did not cause it: ${claimed.message}`;
   if (modelCalls === 0)
     return 'No model traffic was recorded, so what the tools did cannot be held against what was asked.';
   return notUnderstood.length > 0

@@ -18,7 +18,7 @@ function verdict({ slip, source, errors = [], otherPass, ...counts }: Facts) {
     const [reproduced, passed, passedAlike = mode === 'actions' ? passed : 0] = counts[mode];
     return { mode, campaign: mode, valid: 20, reproduced, passed, passedAlike, interval: [0, 1] as [number, number] };
   };
-  const findings = slip ? [{ pattern: slip, step: 2, message: 'It slipped.', evidence: [], confidence: 0.9 }] : [];
+  const findings = slip ? [{ pattern: slip, step: 2, message: 'It slipped.', evidence: [9], confidence: 0.9 }] : [];
   return verdictOf({
     source: {
       id: 'run',
@@ -27,6 +27,7 @@ function verdict({ slip, source, errors = [], otherPass, ...counts }: Facts) {
       findings,
       notUnderstood: [],
       modelCalls: 3,
+      claim: null,
       ...source,
     },
     actions: result('actions'),
@@ -40,6 +41,10 @@ function verdict({ slip, source, errors = [], otherPass, ...counts }: Facts) {
 
 const ALWAYS: Facts = { actions: [20, 0], cassette: [20, 0] };
 const BY_CHANCE: Facts = { actions: [9, 11], cassette: [10, 10, 10] };
+const CLAIMED: Facts = {
+  slip: 'observation-hallucination',
+  source: { claim: { kind: 'success', text: 'Done.', event: 9 } },
+};
 const thrown = ({ step = 2, last = true, failures = 40, passes = 0 } = {}) => [
   {
     step,
@@ -112,6 +117,8 @@ describe('a verdict', () => {
       { ...ALWAYS, errors: thrown({ last: false }) },
       'Undecided: the app or the model',
     ],
+    ['a false claim is no cause', { ...ALWAYS, ...CLAIMED }, 'Undecided: the app, the tool layer or the model'],
+    ['nor is it where the app fails by chance', { ...BY_CHANCE, ...CLAIMED }, 'Likely the app'],
     ['fresh replies pass', { ...ALWAYS, live: [3, 17] }, 'Likely the model'],
     ['they pass once', { ...ALWAYS, live: [19, 1] }, 'Weak evidence for the model'],
     ['an earlier run passed', { ...ALWAYS, otherPass: 'other' }, 'Weak evidence for the model'],
