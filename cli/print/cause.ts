@@ -7,6 +7,7 @@ import { rateWithInterval } from '../../core/rates.ts';
 import type { Run } from '../../core/run.ts';
 import { HELD_STILL, triageHeadline, type ModeResult, type TriageReport } from '../../core/triage/report.ts';
 import { labelText, outcomeText, section } from './run.ts';
+import { stressLines } from './stress.ts';
 import { colors, counted, plain, say, shellWord, suggestion, table } from './terminal.ts';
 
 /** A line for each new stage and each run that is kept. On a terminal, the count stands beneath them. */
@@ -26,6 +27,7 @@ export function investigationLines(investigation: Investigation, dir: string | u
   const { id, kind, source, progress, problem } = investigation;
   if (investigation.kind === 'triage' && investigation.report) return triageLines(investigation.report, dir);
   if (investigation.kind === 'minimize' && investigation.report) return minimizationLines(investigation.report, dir);
+  if (investigation.kind === 'stress' && investigation.report) return stressLines(investigation.report, dir);
   const state = problem ?? `${progress.doing}: ${counted(progress.done, 'run')} so far.`;
   return [`${colors.bold(id)}  faillab ${kind} ${source}`, `  ${plain(state, 1000)}`];
 }
