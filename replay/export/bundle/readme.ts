@@ -4,9 +4,11 @@ import { joinCommand } from '../../../core/join-command.ts';
 import { describeTally } from '../../../core/rates.ts';
 import { visible } from '../../../core/visible.ts';
 import type { StagedExport } from '../format.ts';
+import { hasRecordedSite } from '../recorded-site.ts';
 
 /** For someone who has unpacked a bundle. Recorded text is only in indented blocks, where it cannot be markup. */
-export function readmeOf({ run, rates, minimized, variables }: StagedExport, name: string, dropped: string[]): string {
+export function readmeOf(staged: StagedExport, name: string, dropped: string[]): string {
+  const { run, rates, minimized, variables, lab } = staged;
   const block = (lines: (string | false | undefined | null)[]): string =>
     lines.flatMap((line) => (line ? `    ${visible(line)}` : [])).join('\n');
   return `# A Failure Lab bundle
@@ -28,7 +30,7 @@ Without \`--trust\`, the replay only shows what it would run.
 ${block([
   joinCommand(['faillab', 'import', name]),
   ...variables.map((variable) => `export ${variable}=...`),
-  `faillab replay ${run.id}`,
+  `faillab replay ${run.id}${hasRecordedSite(lab, run.id) ? ' --network recorded' : ''}`,
 ])}
 
 Each run's video and events are under \`runs/\`, and the task is under \`tasks/\`.
