@@ -19,6 +19,11 @@ export interface ExportSummary {
   notes: string[];
 }
 
+/** An export's messages give the CLI's flag in brackets, for which the app has a field. */
+export function withoutFlags(message: string): string {
+  return message.replace(/ \(--(?:secret|no-pixels|max-size)(?: [\w.]+)?\)/g, '');
+}
+
 /** What the user is shown before the file is written, in the CLI and the app alike. */
 export function describeExport({ name, bytes, redaction, notes }: ExportSummary): ReportSection[] {
   return [...describeRedaction(redaction), { title: 'File', lines: [`${name}, ${formatSize(bytes)}`, ...notes] }];

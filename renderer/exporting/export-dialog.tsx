@@ -1,5 +1,5 @@
 import { useCallback, useEffect, useState, type ReactNode } from 'react';
-import { DEFAULT_MAX_BYTES, describeExport, type ExportSummary } from '../../core/export.ts';
+import { DEFAULT_MAX_BYTES, describeExport, withoutFlags, type ExportSummary } from '../../core/export.ts';
 import { formatSize } from '../../core/file-size.ts';
 import type { ExportSetup, FormatChoice } from '../../server/exporting/api.ts';
 import { useLoad } from '../data/use-load.ts';
@@ -78,7 +78,7 @@ export function ExportDialog({ kind, id, onClose }: Exported & { onClose: () => 
       {summary && <Preview summary={summary} />}
       {problem !== undefined && (
         <p className="problem" role="alert">
-          {problem}
+          {withoutFlags(problem)}
         </p>
       )}
     </Dialog>
@@ -140,7 +140,7 @@ function Preview({ summary }: { summary: ExportSummary }): ReactNode {
           <h2>{title}</h2>
           <ul>
             {lines.map((line, index) => (
-              <li key={index}>{line}</li>
+              <li key={index}>{withoutFlags(line)}</li>
             ))}
           </ul>
         </div>

@@ -30,7 +30,7 @@ export function variablesOf(manifests: readonly Manifest[], env: Variables): Var
 export function namedSecrets(flags: readonly string[], manifests: readonly Manifest[], variables: Variables): Secret[] {
   const wanted = manifests.flatMap((manifest) => namedByTask(manifest).map((entry) => ({ ...entry, manifest })));
   const secrets = flags.map((flag, index) => {
-    const origin = flags.length > 1 ? `named by --secret number ${index + 1}` : 'named by --secret';
+    const origin = flags.length > 1 ? `named by you as number ${index + 1}` : 'named by you';
     return ofFlag(flag, origin, variables, new Set(wanted.map(({ variable }) => variable)));
   });
   const isFlagged = (name: string): boolean => secrets.some((secret) => secret.name === name);
@@ -52,7 +52,7 @@ export function namedSecrets(flags: readonly string[], manifests: readonly Manif
     else if (!isFlagged(name))
       throw new InputError(
         `Task ${manifest.task.id} names the secret ${variable}, which is not set, so it cannot be looked for. ` +
-          `Set it as it was in the run, or give --secret ${variable}=VALUE (with no value, if the run had none).`,
+          `Set it as it was in the run, or name ${variable}=VALUE as a secret (--secret), with no value if the run had none.`,
       );
   }
   return [...secrets, ...others];

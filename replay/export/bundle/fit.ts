@@ -64,8 +64,8 @@ function tooLarge(staged: StagedExport, bytes: number, maxBytes: number, recordi
   // With room for the notes of another try.
   const enough = formatSize(Math.max(1e3, bytes + 200)).replace(' ', '');
   const ways = [
-    `give --max-size ${enough}`,
-    ...(recordings.some((id) => staged.lab.video(id)) ? ['leave out video and pictures with --no-pixels'] : []),
+    `allow ${enough} (--max-size ${enough})`,
+    ...(recordings.some((id) => staged.lab.video(id)) ? ['leave out video and pictures (--no-pixels)'] : []),
     recordings.length > 1 && staged.campaign ? 'export a single run' : 'serve a folder with less in it',
   ];
   return new InputError(

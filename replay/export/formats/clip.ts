@@ -55,7 +55,7 @@ export const clipFormat: ExportFormat = {
       await runFfmpeg(cutArguments(scenes, overlays, layout, footage, file), signal).catch((error: unknown) => {
         signal.throwIfAborted();
         throw new LabFault(
-          `The clip of run ${run.id} could not be made: ${messageOf(error)}. If its video is damaged, --no-pixels makes one without it.`,
+          `The clip of run ${run.id} could not be made: ${messageOf(error)}. If its video is damaged, leave out video and pictures (--no-pixels).`,
         );
       });
     } finally {

@@ -42,7 +42,7 @@ export const pageFormat: ExportFormat = {
     const { size } = fs.statSync(file);
     if (size > maxBytes)
       throw new InputError(
-        `The page takes ${formatSize(size)} with all left out that can be, which is over ${formatSize(maxBytes)}. Raise --max-size.`,
+        `The page takes ${formatSize(size)} with all left out that can be, which is over ${formatSize(maxBytes)}. Allow a larger size (--max-size).`,
       );
   },
 };

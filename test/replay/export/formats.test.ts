@@ -71,7 +71,7 @@ test('the page is under 1.5 MB before media, and gives up media to fit a size', 
   const fitted = await exported(workspace, failing.id, 'fitted.html', { maxBytes });
   expect(fitted.bytes).toBeLessThanOrEqual(maxBytes);
   expect(fitted.notes).toContainEqual(expect.stringContaining('Left out the video of 1 run'));
-  await expect(exported(workspace, failing.id, 'tiny.html', { maxBytes: 1000 })).rejects.toThrow('Raise --max-size');
+  await expect(exported(workspace, failing.id, 'tiny.html', { maxBytes: 1000 })).rejects.toThrow('(--max-size)');
 });
 
 test('the issue has the expectation, the rate, the evidence, the steps, the versions and the command', async () => {

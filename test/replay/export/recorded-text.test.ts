@@ -5,11 +5,13 @@ import { gfm } from 'micromark-extension-gfm';
 import { transformSync } from 'esbuild';
 import { expect, test } from 'vitest';
 import type { NewEvent } from '../../../core/events.ts';
+import { withoutFlags } from '../../../core/export.ts';
 import type { Manifest } from '../../../core/run.ts';
 import { Source } from '../../../replay/export/playwright/source.ts';
 import { storeMiss } from '../../cli/stored-slips.ts';
 import { judged, storeRun } from '../../server/stored-runs.ts';
 import { Workspace } from '../../support/workspace.ts';
+import { filesIn, servedTask, storedFailure } from '../bundle/rig.ts';
 import { exported } from './exported.ts';
 
 const TEXTS = [
@@ -106,6 +108,27 @@ test('the steps are those of the minimised run, which keeps the label of its sou
     expect(text).toMatch(/Minimised from 9 actions to 1\.[^]*```text\n1\. key Escape +<-- goes wrong here\n```/);
     expect(text).toContain(`faillab replay ${short} --mode actions`);
   }
+});
+
+test.each([
+  [{ url: 'http://localhost:3000/' }, ['http://localhost:3000/'], true],
+  [{ url: 'http://localhost:3000/' }, [], false],
+  [{ serve: './site' }, ['http://127.0.0.1:4173/', 'http://127.0.0.1:4173/a.js'], false],
+  [{ serve: './site' }, ['http://127.0.0.1:4173/', 'https://api.example.invalid/buy'], true],
+])('a run that starts at %j and asked for %j is replayed without its site: %j', async (start, urls, offline) => {
+  const workspace = Workspace.forTest();
+  const events = urls.map((url): NewEvent => ({ type: 'network', method: 'GET', url, kind: 'Fetch', durationMs: 1 }));
+  const id = storedFailure(workspace, events, servedTask(workspace, { start }));
+  const flag = offline ? ' --network recorded' : '';
+  expect((await exported(workspace, id, 'a.md')).text()).toContain(`replay ${id} --mode actions${flag} --trust\n`);
+  const files = await filesIn((await exported(workspace, id, 'a.zip')).file);
+  expect(String(files.get('README.md'))).toContain(`replay ${id}${flag}\n`);
+});
+
+test('the app is told what the CLI is, less the flags', () => {
+  expect(withoutFlags('Allow 1.2MB (--max-size 1.2MB), or leave them out (--no-pixels) (2).')).toBe(
+    'Allow 1.2MB, or leave them out (2).',
+  );
 });
 
 test.each(TEXTS)('in a Playwright test, %j is only ever a string or a comment', async (text) => {
