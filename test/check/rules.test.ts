@@ -55,6 +55,20 @@ def two(page, text):
   expect(await lines('a.py', text('pass'), 'typing-without-focus')).toEqual([3]);
 });
 
+test('an index is followed through a parser, a tuple and a helper that changes its own copy', async () => {
+  const text = `
+def cell(n):
+    n -= 1
+    return n
+def read(text):
+    return ["tap", int(text)]
+_, n = read(client.chat.completions.create(messages=[]))
+cell(n)
+x, y = boxes[n - 1].corner
+os.system(f"adb shell input tap {x} {y}")`;
+  expect(await lines('a.py', text, 'unchecked-target')).toEqual([9]);
+});
+
 test("another action's click gives no focus", async () => {
   const text = `
 def act(page, action):

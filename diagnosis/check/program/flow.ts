@@ -156,7 +156,7 @@ export class Flow {
     const { writes, replaced } = writesReaching(node, variable);
     const filled = fillersOf(variable).flatMap(({ call, parameter }) =>
       parameter.writes
-        .filter((write) => write.how !== 'replace' && wanted(write))
+        .filter((write) => write.how !== 'replace' && !write.site.child(0).is('name') && wanted(write))
         .map((write) => visitOf(write, { call, outer: stack })),
     );
     const passed =

@@ -79,9 +79,12 @@ export class Program {
   }
 }
 
-/** It is not a loop over a collection. */
+/** It is neither a loop over a collection, nor one that ends at the first try that works. */
 function countsSteps(loop: Node): boolean {
   const header = loop.child(0);
+  const isTry = (node: Node): boolean =>
+    node.is('try') && (node.child(0).child(-1).is('break') || node.child(0).child(-1).is('return'));
+  if (loop.child(1).children.some(isTry)) return false;
   return (
     !header.is('assign', 'in') ||
     header.child(1).all.some(({ callee }) => /^(t?range|count|repeat|Array|from)$/.test(callee))

@@ -29,8 +29,15 @@ def act(page, elements, client, prompt):
   find: (program) =>
     program.sites('click', 'press', 'fill', 'drag').flatMap((site) => {
       const flow = inputOf(site);
+      if (isSkipped(site) && flow.isGiven)
+        return [
+          {
+            at: site,
+            message: `${code(site)} does nothing if the model's choice does not exist, and the click is reported all the same.`,
+          },
+        ];
       return flow.nodes
-        .filter((node) => isLookUp(node) && (isSkipped(site) || !isChecked(node, flow, site)))
+        .filter((node) => isLookUp(node) && !isChecked(node, flow, site))
         .map((at) => ({
           at,
           message: `${code(at)} looks up the model's choice, which may not exist, and the result is acted on.`,
