@@ -30,7 +30,8 @@ export async function score(folder: string): Promise<boolean> {
   const reports: string[] = [];
   let found = 0;
   for (const project of new Set(known.map((row) => row.project))) {
-    const { defects } = await checkSource(path.join(folder, project));
+    const { defects, warnings } = await checkSource(path.join(folder, project));
+    if (warnings.length > 0) throw new Error(warnings.join('\n'));
     const own = known.filter((row) => row.project === project);
     const missed = own.filter((row) => !defects.some((each) => each.pattern === row.pattern && isAt(each, row.places)));
     console.log(`${project}: ${defects.length} reports; ${own.length - missed.length} of ${own.length} known defects`);
