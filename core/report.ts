@@ -63,7 +63,11 @@ export interface PassK {
   passAt: number;
   /** pass^k: all of k tries pass. */
   passAll: number;
+  /** What each would be at the top of the pass rate's 95% interval. */
+  upTo: Record<Chance, number>;
 }
+
+export type Chance = 'passAt' | 'passAll';
 
 export interface TaskRow {
   task: string;
@@ -200,20 +204,32 @@ function taskRows(runs: ReportRun[], ks: readonly number[]): TaskRow[] {
     groups(own, ({ task }) => task).map(([task, tries]) => {
       const passed = share(tries, ({ outcome }) => outcome === 'passed');
       const { count, of } = passed;
+      const [, top] = passed.interval;
       const byK = ks
         .filter((k) => k <= of)
-        .map((k) => ({ k, passAt: passAtK(count, of, k), passAll: passAllK(count, of, k) }));
+        .map((k) => ({
+          k,
+          passAt: passAtK(count, of, k),
+          passAll: passAllK(count, of, k),
+          upTo: { passAt: 1 - (1 - top) ** k, passAll: top ** k },
+        }));
       return { task, agent, runs: idsOf(tries), passed, byK };
     }),
   );
+}
+
+function means(rows: Record<Chance, number>[]): Record<Chance, number> {
+  const mean = (chance: Chance): number => rows.reduce((sum, row) => sum + row[chance], 0) / rows.length;
+  return { passAt: mean('passAt'), passAll: mean('passAll') };
 }
 
 function meanRows(rows: TaskRow[], ks: readonly number[]): MeanRow[] {
   return groups(rows, ({ agent }) => agent).flatMap(([agent, own]) =>
     ks.flatMap((k) => {
       const known = own.flatMap(({ byK }) => byK.filter((each) => each.k === k));
-      const mean = (field: keyof PassK): number => known.reduce((sum, each) => sum + each[field], 0) / known.length;
-      return known.length ? { agent, k, tasks: known.length, passAt: mean('passAt'), passAll: mean('passAll') } : [];
+      return known.length
+        ? { agent, k, tasks: known.length, ...means(known), upTo: means(known.map(({ upTo }) => upTo)) }
+        : [];
     }),
   );
 }

@@ -3,7 +3,7 @@ import { describeFault } from '../../core/faults.ts';
 import type { Investigation } from '../../core/investigation.ts';
 import { describeMinimization, minimizeHeadline, type MinimizeReport } from '../../core/minimize/report.ts';
 import type { NextStep } from '../../core/next-step.ts';
-import { rateWithInterval } from '../../core/rates.ts';
+import { describeTally, rateWithInterval } from '../../core/rates.ts';
 import type { Run } from '../../core/run.ts';
 import { HELD_STILL, triageHeadline, type ModeResult, type TriageReport } from '../../core/triage/report.ts';
 import { labelText, outcomeText, section } from './run.ts';
@@ -70,7 +70,7 @@ function modeRow({ mode, campaign, valid, passed, reproduced }: ModeResult): str
   return [
     mode,
     HELD_STILL[mode],
-    `${passed} of ${valid}`,
+    describeTally({ count: passed, of: valid }),
     colors.bold(`${reproduced} of ${valid}`),
     rate,
     campaign ?? '',

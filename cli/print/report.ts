@@ -1,4 +1,4 @@
-import { rateText } from '../../core/rates.ts';
+import { chanceText, rateText } from '../../core/rates.ts';
 import { UNEXPLAINED, type GroupRow, type PassK, type Report, type Share, type ShareRow } from '../../core/report.ts';
 import { percent } from '../../core/statistics.ts';
 import { PATTERNS } from '../../core/taxonomy.ts';
@@ -95,12 +95,10 @@ function taskTable({ byTask, means }: Report, agent: string): string[] {
   const chances = (known: PassK[]): string[] =>
     ks.flatMap((k) => {
       const found = known.find((each) => each.k === k);
-      return [found?.passAt, found?.passAll].map((chance) =>
-        (chance === undefined ? '-' : percent(chance)).padStart(6),
-      );
+      return (['passAt', 'passAll'] as const).map((chance) => (found ? chanceText(found, chance) : '-').padStart(6));
     });
   const first = own.find(({ k }) => k === 1);
-  const mean = [colors.bold('Mean'), '', first ? percent(first.passAt).padStart(4) : '', '', ...chances(own)];
+  const mean = [colors.bold('Mean'), '', first ? chanceText(first, 'passAt').padStart(4) : '', '', ...chances(own)];
   const partial = own.filter(({ tasks }) => tasks < rows.length);
   return [
     ...headed(

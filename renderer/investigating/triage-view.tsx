@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { describeTally } from '../../core/rates.ts';
 import type { Run } from '../../core/run.ts';
 import { HELD_STILL, type TriageReport } from '../../core/triage/report.ts';
 import { withCode } from '../parts/notice.tsx';
@@ -32,9 +33,7 @@ export function TriageView({ report, run }: { report: TriageReport; run: Run | u
                 </td>
               ) : (
                 <>
-                  <td className="investigation-count">
-                    {passed} of {valid}
-                  </td>
+                  <td className="investigation-count">{describeTally({ count: passed, of: valid })}</td>
                   <RateCells tally={{ count: reproduced, of: valid }} />
                 </>
               )}

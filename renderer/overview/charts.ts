@@ -1,6 +1,6 @@
+import { chanceText } from '../../core/rates.ts';
 import { UNEXPLAINED, type GroupRow, type Report, type ShareRow, type TaskRow } from '../../core/report.ts';
 import type { Outcome } from '../../core/run.ts';
-import { percent } from '../../core/statistics.ts';
 import { PATTERNS, PHASES, type PatternId } from '../../core/taxonomy.ts';
 import type { RunSummary } from '../../server/api.ts';
 import { runsLink, type Filter } from '../library/filter.ts';
@@ -97,7 +97,7 @@ function groupRow({ key, passed, failures, silent, topPattern }: GroupRow, link:
 function taskRow(row: TaskRow, links: Links): BarRow {
   const { task, agent, passed, byK } = row;
   const most = byK.findLast(({ k }) => k > 1 && k <= 5);
-  const tries = most && `pass@${most.k} ${percent(most.passAt)}, pass^${most.k} ${percent(most.passAll)}`;
+  const tries = most && `pass@${most.k} ${chanceText(most, 'passAt')}, pass^${most.k} ${chanceText(most, 'passAll')}`;
   return {
     name: task,
     note: [agent, tries].filter(Boolean).join(', '),

@@ -2,6 +2,7 @@ import { AxisBottom, AxisLeft } from '@visx/axis';
 import { scaleLinear, scalePoint } from '@visx/scale';
 import { LinePath } from '@visx/shape';
 import type { ReactNode } from 'react';
+import { chanceText } from '../../core/rates.ts';
 import type { MeanRow } from '../../core/report.ts';
 import { percent } from '../../core/statistics.ts';
 import { countOf } from '../parts/wording.ts';
@@ -23,7 +24,7 @@ export function TriesChart({ agent, means, link }: { agent: string; means: MeanR
   });
   const y = scaleLinear<number>({ domain: [0, 1], range: [SIZE.height - MARGIN.bottom, MARGIN.top] });
   const describe = (row: MeanRow): string =>
-    `${LINES.map(({ field, name }) => `${name}${row.k} ${percent(row[field])}`).join(', ')} over ${countOf(row.tasks, 'task')}`;
+    `${LINES.map(({ field, name }) => `${name}${row.k} ${chanceText(row, field)}`).join(', ')} over ${countOf(row.tasks, 'task')}`;
   const words = `${agent}: ${means.map(describe).join('; ')}`;
   return (
     <a className="tries" href={link} data-point aria-label={words} title={means.map(describe).join('\n')}>

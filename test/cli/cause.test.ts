@@ -42,7 +42,7 @@ describe('minimize', () => {
 describe('triage', () => {
   test('runs the modes that it can, and blames nobody for a failure that merely comes back', async () => {
     const { stdout, code } = await space.faillab(['triage', source.id, '-n', '1']);
-    expect(stdout).toMatch(/Undecided[^]*actions .* 0 of 1 +1 of 1[^]*No cassette rate[^]*No live rate/);
+    expect(stdout).toMatch(/Undecided[^]*actions .* 0 of 1 \(up to 79%\) +1 of 1[^]*No cassette rate[^]*No live rate/);
     expect(code).toBe(0);
     const stored = await space.json(['show', /^Triage (\w+)/.exec(stdout)![1]]);
     expect(stored).toMatchObject({ kind: 'triage', ended: true, campaigns: space.lab.campaignIds() });

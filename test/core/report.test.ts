@@ -2,6 +2,7 @@ import Papa from 'papaparse';
 import { describe, expect, test } from 'vitest';
 import { agentName } from '../../core/agent-name.ts';
 import { toCsv, unescapeCell } from '../../core/csv.ts';
+import { chanceText } from '../../core/rates.ts';
 import { buildReport, type ReportRun } from '../../core/report.ts';
 import { passAllK, passAtK } from '../../core/statistics.ts';
 
@@ -45,6 +46,18 @@ describe('a report', () => {
     const [one, three] = buildReport(live, { ks: [1, 3, 11] }).means;
     expect(one).toMatchObject({ k: 1, tasks: 2, passAt: 0.25, passAll: 0.25 });
     expect(three).toMatchObject({ k: 3, tasks: 1, passAt: expect.closeTo(11 / 12), passAll: expect.closeTo(1 / 12) });
+  });
+
+  test('bounds a pass@k or pass^k of none', () => {
+    const texts = (passes: number) => {
+      const { byTask, means } = buildReport([...runs(passes, {}), ...runs(20 - passes, { outcome: 'failed' })], {
+        ks: [1, 5],
+      });
+      expect(means).toMatchObject(byTask.flatMap(({ byK }) => byK));
+      return means.flatMap((row) => [chanceText(row, 'passAt'), chanceText(row, 'passAll')]);
+    };
+    expect(texts(0)).toEqual(['up to 16%', 'up to 16%', 'up to 58%', 'up to 0.1%']);
+    expect(texts(4)).toEqual(['20%', '20%', '72%', 'up to 1%']);
   });
 
   test('counts replays only when asked, or when there is nothing else', () => {

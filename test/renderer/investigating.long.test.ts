@@ -46,7 +46,7 @@ test('a failure is triaged and minimised, and its fix is checked', PATIENCE, asy
   let dialog = await choose(page, 'Triage');
   await field(dialog, 'Runs of each mode').fill('2');
   await button(dialog, 'Start').click();
-  await shown(page).toMatch(/actions.*0 of 2\s+2 of 2 100%.*The run has no model replies/s);
+  await shown(page).toMatch(/actions.*0 of 2 \(up to 66%\)\s+2 of 2 100%.*The run has no model replies/s);
   await expectAccessible(page);
   await page.getByRole('link', { name: 'actions' }).click();
   await page.getByRole('link', { name: /Part of triage/ }).click();
