@@ -7,12 +7,21 @@ import { failed } from '../core/groups.ts';
 import { Lab, labFolder } from '../recorder/store/lab.ts';
 import { Catalog } from '../replay/catalog.ts';
 import { baselineOf, checkCampaign } from '../replay/check-campaign.ts';
-import { junitReport } from '../replay/junit.ts';
+import { junitError, junitReport } from '../replay/junit.ts';
 import { exitCodeOf } from './exit-codes.ts';
 import { interruptSignal } from './interrupt.ts';
 import type { CampaignFlags } from './options.ts';
 import { campaignLines, verdictLine } from './print/campaign.ts';
 import { counted, printResult, say, suggestion } from './print/terminal.ts';
+
+/** Makes a campaign and ends it. If that fails, the JUnit report says so, or CI would read an earlier build's. */
+export async function withCampaign(options: CampaignFlags, make: () => Promise<Campaign>): Promise<void> {
+  const campaign = await make().catch((error: unknown) => {
+    if (options.junit !== undefined) write(options.junit, junitError(messageOf(error)));
+    throw error;
+  });
+  endCampaign(campaign, options);
+}
 
 /** Prints a campaign that has ended, writes its JUnit report, and sets the exit code. */
 export function endCampaign(campaign: Campaign, options: CampaignFlags): void {

@@ -35,6 +35,18 @@ export function junitReport(campaign: Campaign, check: CheckVerdict): string {
       testcase: own.map((run, at) => testCase(run, at + 1, markOf(run), check.runs[run.id])),
     };
   });
+  return document({ ...totals(runs), testsuite });
+}
+
+/** For a command that could make no campaign: one case, with the cause. */
+export function junitError(cause: string): string {
+  const totals = { '@tests': 1, '@failures': 0, '@errors': 1 };
+  const error = { '@message': stripVTControlCharacters(cause) };
+  const testcase = { '@name': 'start', '@classname': 'faillab', error };
+  return document({ ...totals, testsuite: { '@name': 'faillab', ...totals, testcase } });
+}
+
+function document(suites: object): string {
   const builder = new XmlBuilder({
     ignoreAttributes: false,
     attributeNamePrefix: '@',
@@ -42,7 +54,7 @@ export function junitReport(campaign: Campaign, check: CheckVerdict): string {
     suppressEmptyNode: true,
     suppressBooleanAttributes: false,
   });
-  const xml = builder.build({ testsuites: { '@name': 'faillab', ...totals(runs), testsuite } });
+  const xml = builder.build({ testsuites: { '@name': 'faillab', ...suites } });
   return `<?xml version="1.0" encoding="UTF-8"?>\n${xml.replace(NOT_XML, '\ufffd')}`;
 }
 

@@ -10,7 +10,7 @@ import { planLive, planReplay, type Plan } from '../../replay/plan.ts';
 import { campaignToResume, planResume, resumeCampaign } from '../../replay/resume-campaign.ts';
 import { campaignSize, runCampaign } from '../../replay/run-campaign.ts';
 import { loadTasks } from '../../tasks/load-task.ts';
-import { endCampaign } from '../end-campaign.ts';
+import { withCampaign } from '../end-campaign.ts';
 import { interruptSignal } from '../interrupt.ts';
 import type { CampaignFlags } from '../options.ts';
 import { showProgress } from '../print/campaign.ts';
@@ -18,41 +18,47 @@ import { counted, plain, say } from '../print/terminal.ts';
 import { warnIfLive } from '../warn-live.ts';
 import { planOptions } from './record.ts';
 
-export async function run(tasks: string[], agent: string[], options: CampaignFlags): Promise<void> {
-  const lab = new Lab(labFolder(options.dir));
-  const plans: Plan[] = [];
-  for (const task of loadTasks(tasks)) plans.push(await planLive(task, agent, planOptions(options)));
-  endCampaign(await campaignAloud(lab, plans as [Plan, ...Plan[]], options), options);
-}
-
-export async function replay(written: string, agent: string[], options: CampaignFlags): Promise<void> {
-  const lab = new Lab(labFolder(options.dir));
-  const source = new Catalog(lab).findRun(written);
-  const plan = await planReplay(lab, source, agent, {
-    ...planOptions(options),
-    mode: options.mode,
-    fast: options.fast,
+export function run(tasks: string[], agent: string[], options: CampaignFlags): Promise<void> {
+  return withCampaign(options, async () => {
+    const lab = new Lab(labFolder(options.dir));
+    const plans: Plan[] = [];
+    for (const task of loadTasks(tasks)) plans.push(await planLive(task, agent, planOptions(options)));
+    return campaignAloud(lab, plans as [Plan, ...Plan[]], options);
   });
-  if (plan.mode === 'cassette' && source.modelCalls === 0)
-    say(`Run ${source.id} has no model replies, so its cassette is empty.`);
-  endCampaign(await campaignAloud(lab, [plan], options), options);
 }
 
-export async function resume(written: string, options: CampaignFlags & { takeOver?: boolean }): Promise<void> {
-  const catalog = new Catalog(new Lab(labFolder(options.dir)));
-  const campaign = campaignToResume(catalog, written);
-  const { id, valid, planned } = campaign;
-  if (valid === planned) {
-    say(`Campaign ${id} is complete. There is nothing to resume.`);
-    return endCampaign(campaign, options);
-  }
-  const resumption = await planResume(catalog, campaign, options);
-  const { plans, left, jobs, changes } = resumption;
-  say(`Campaign ${id} has ${valid} of its ${counted(planned, 'run')}.`);
-  for (const change of changes) say(`warning: ${plain(change, 1000)}`);
-  await announce(plans, left, jobs, options);
-  const progress = { signal: interruptSignal(), onProgress: showProgress };
-  endCampaign(await resumeCampaign(catalog, resumption, progress), options);
+export function replay(written: string, agent: string[], options: CampaignFlags): Promise<void> {
+  return withCampaign(options, async () => {
+    const lab = new Lab(labFolder(options.dir));
+    const source = new Catalog(lab).findRun(written);
+    const plan = await planReplay(lab, source, agent, {
+      ...planOptions(options),
+      mode: options.mode,
+      fast: options.fast,
+    });
+    if (plan.mode === 'cassette' && source.modelCalls === 0)
+      say(`Run ${source.id} has no model replies, so its cassette is empty.`);
+    return campaignAloud(lab, [plan], options);
+  });
+}
+
+export function resume(written: string, options: CampaignFlags & { takeOver?: boolean }): Promise<void> {
+  return withCampaign(options, async () => {
+    const catalog = new Catalog(new Lab(labFolder(options.dir)));
+    const campaign = campaignToResume(catalog, written);
+    const { id, valid, planned } = campaign;
+    if (valid === planned) {
+      say(`Campaign ${id} is complete. There is nothing to resume.`);
+      return campaign;
+    }
+    const resumption = await planResume(catalog, campaign, options);
+    const { plans, left, jobs, changes } = resumption;
+    say(`Campaign ${id} has ${valid} of its ${counted(planned, 'run')}.`);
+    for (const change of changes) say(`warning: ${plain(change, 1000)}`);
+    await announce(plans, left, jobs, options);
+    const progress = { signal: interruptSignal(), onProgress: showProgress };
+    return resumeCampaign(catalog, resumption, progress);
+  });
 }
 
 export async function campaignAloud(lab: Lab, plans: [Plan, ...Plan[]], options: CampaignFlags): Promise<Campaign> {

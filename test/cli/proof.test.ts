@@ -1,4 +1,6 @@
 import { randomBytes } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
 import { XMLParser, XMLValidator } from 'fast-xml-parser';
 import { afterAll, describe, expect, test } from 'vitest';
 import { compareCampaigns, concludeComparison } from '../../core/comparison.ts';
@@ -93,6 +95,18 @@ test('a JUnit report is well formed whatever was recorded, and its counts are th
     { error: { message: expect.stringContaining('cassette ran out') } },
     { skipped: { message: 'No <browser> & "none" \ufffdleft]]>' } },
   ]);
+});
+
+test('a replay that cannot start leaves no earlier JUnit report in place', async () => {
+  const file = path.join(space.folder, 'junit.xml');
+  fs.writeFileSync(file, '<testsuites tests="20" failures="0"/>');
+  expect((await space.faillab(['replay', '<a&"\x01é>', '--check', '--junit', file])).code).toBe(2);
+  const xml = fs.readFileSync(file, 'utf8');
+  expect(XMLValidator.validate(xml)).toBe(true);
+  expect(new XMLParser({ ignoreAttributes: false, attributeNamePrefix: '' }).parse(xml).testsuites).toMatchObject({
+    errors: '1',
+    testsuite: { testcase: { error: { message: expect.stringContaining('no run "<a&"\ufffdé>"') } } },
+  });
 });
 
 describe('compare', () => {
