@@ -22,6 +22,8 @@ export class RunFaults {
   private readonly armed: ArmedFault[];
   private readonly writer: RunWriter;
   private readonly timers = new Set<NodeJS.Timeout>();
+  /** The screen faults whose `url` has been asked for, which may be before the screen can take them. */
+  private readonly requested = new Set<Fault>();
   private reach: Reach | undefined;
   private phase: 'opening' | 'turn' | 'ended' = 'opening';
   private sparing = 0;
@@ -82,7 +84,7 @@ export class RunFaults {
       else if (live && event.type === 'input') this.afterInput(event.input, gate !== undefined);
     });
     if (live && gate) gate.beforeInput = (input) => this.follow(input);
-    await this.begin((fault) => !hasMoment(fault) && fault.url === undefined);
+    await this.begin((fault) => !hasMoment(fault) && (fault.url === undefined || this.requested.has(fault)));
     if (live && !gate && reach) await this.begin(({ action }) => action === 1);
   }
 
@@ -161,7 +163,10 @@ export class RunFaults {
     // A start page that cannot load would be no experiment on the agent, and nobody waits for an icon.
     const spared = (this.phase === 'opening' && !byScript) || kind === 'Preflight' || address.endsWith('/favicon.ico');
     if (spared || this.sparing > 0 || !matchesAddress(fault.url ?? '', url)) return undefined;
-    if (!('rule' in injector)) return void this.begin((other) => other === fault);
+    if (!('rule' in injector)) {
+      this.requested.add(fault);
+      return void this.begin((other) => other === fault);
+    }
     // Without its port and query, which differ from run to run.
     if (!each.strikes(`${method} ${address.replace(/:\d+\//, '/')}`)) return undefined;
     each.log('start', `${each.words}: ${method} ${address}`);
