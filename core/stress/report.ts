@@ -64,6 +64,8 @@ export const stressReportSchema = z.object({
   ended: z.enum(['swept', 'budget', 'interrupted', 'always-fails', 'invalid']),
   /** With no fault added. */
   baseline: measurementSchema,
+  /** The source run's own, which the baseline and every trial had too. */
+  ownFaults: z.array(faultSchema).optional(),
   /** In the order of `STRESS_VERDICTS`, and then of trying. */
   results: z.array(faultResultSchema),
   /** The kinds that this run cannot have. */

@@ -21,8 +21,10 @@ export const VERDICT_NAMES: Record<StressVerdict, string> = {
 };
 
 export function stressHeadline(report: StressReport): string {
-  const { ended, baseline, results, sourceFailed } = report;
+  const { ended, baseline, results, sourceFailed, ownFaults = [] } = report;
   if (ended === 'invalid') return `Nothing could be measured. ${baseline.problem ?? ''}`.trim();
+  if (ended === 'always-fails' && sourceFailed && ownFaults.length > 0)
+    return `Under the run's own ${ownFaults.map(formatFault).join(' and ')} the failure came back in ${describeTally(baseline.reproduced)}, so no other fault was tried.`;
   if (ended === 'always-fails')
     return sourceFailed
       ? `The failure needs no fault: it came back in ${describeTally(baseline.reproduced)} without one.`
@@ -75,9 +77,14 @@ export function stressNotes({ ended, spent, budget, results, mode }: StressRepor
   ].filter((note) => note !== false);
 }
 
-export function stressNextSteps({ results: [best], ended, source }: StressReport): NextStep[] {
+export function stressNextSteps({ results: [best], ended, source, mode, ownFaults }: StressReport): NextStep[] {
   const seen = best && (best.confirmed ?? best.tried);
-  if (ended === 'always-fails') return [{ why: 'Find where it lies', command: ['triage', source] }];
+  const without = {
+    why: 'Sweep it without its own faults',
+    command: ['stress', source, '--mode', mode, '--no-faults'],
+  };
+  if (ended === 'always-fails')
+    return [{ why: 'Find where it lies', command: ['triage', source] }, ...(ownFaults?.length ? [without] : [])];
   if (!best || !seen?.failure || !isHarmful(best.verdict)) return [];
   return [
     { why: 'Replay it', command: best.command },

@@ -107,13 +107,14 @@ export function presetOf([verb, ...words]: string[]): Preset | undefined {
   const end = words.includes('--') ? words.indexOf('--') : words.length;
   const valueOf = (flag: string): string => words.slice(0, end).find((_, at) => words[at - 1] === flag) ?? '';
   const mode = words.includes('--live') || valueOf('--mode') === 'live' ? 'live' : undefined;
-  if (verb === 'triage' || verb === 'stress' || verb === 'minimize') return { kind: verb, mode };
+  const dropFaults = words.slice(0, end).includes('--no-faults');
+  if (verb === 'triage' || verb === 'stress' || verb === 'minimize') return { kind: verb, mode, dropFaults };
   if (verb !== 'replay') return undefined;
   return {
     kind: 'check',
     mode: valueOf('--mode') === 'actions' ? 'actions' : mode,
     faults: valueOf('--fault'),
-    dropFaults: words.slice(0, end).includes('--no-faults'),
+    dropFaults,
     network: networkModeSchema.safeParse(valueOf('--network')).data,
     pinClock: valueOf('--pin-clock'),
     pinRandom: valueOf('--pin-random'),

@@ -88,6 +88,7 @@ export async function stress(lab: Lab, planned: StressPlan, options: StressOptio
       replayCommand(planned, fault, timeoutUnder(fault, planned, slowestMs));
     return {
       ...{ id: log.id, source: source.id, sourceFailed, mode: plan.mode, ended, baseline },
+      ownFaults: plan.faults,
       results: results.map((result) => ({ ...result, command: commandOf(result.fault) })),
       ...{ leftOut, budget, spent: spent() },
     };

@@ -4,7 +4,7 @@ import { candidatesFor } from '../../../core/stress/candidates.ts';
 import type { Measurement, StressReport } from '../../../core/stress/report.ts';
 import { sweepFaults, type Sweep } from '../../../core/stress/sweep.ts';
 import { checkStress } from '../../../core/stress/verdict.ts';
-import { stressHeadline } from '../../../core/stress/wording.ts';
+import { stressHeadline, stressNextSteps } from '../../../core/stress/wording.ts';
 
 /** Each fault's runs, over and over: `s` the same failure, `o` another, `u` untold, `.` a pass, `-` a pass it missed. */
 async function sweep(endings: Record<string, string>, options: Partial<Sweep> = {}) {
@@ -116,4 +116,13 @@ test('the mildest of every kind comes first, and each address of a page is delay
     'slow-response:1s,url=/api/cart/*',
     'slow-response:1s,url=/api/price',
   ]);
+});
+
+test("a failure that the run's own fault makes certain is not said to need none", () => {
+  const baseline = { reproduced: { count: 20, of: 20 } };
+  const fields = { source: 'r', mode: 'cassette', ended: 'always-fails', sourceFailed: true, baseline, results: [] };
+  const report = { ...fields, ownFaults: [parseFault('slow-response:2s')] } as unknown as StressReport;
+  expect(stressHeadline(report)).toMatch(/^Under the run's own slow-response:2s the failure came back in 20 of 20/);
+  expect(stressNextSteps(report).at(-1)?.command).toContain('--no-faults');
+  expect(stressHeadline({ ...report, ownFaults: [] })).toMatch(/needs no fault/);
 });
