@@ -1,7 +1,6 @@
-import { CircleStop, Eye, Microscope } from 'lucide-react';
+import { Microscope } from 'lucide-react';
 import { useCallback, type ReactNode } from 'react';
 import { INVESTIGATION_NAMES, type Investigation } from '../../core/investigation.ts';
-import { jobLink } from '../data/job-list.ts';
 import { useField } from '../data/store.ts';
 import { useLoad } from '../data/use-load.ts';
 import { useTopic } from '../data/use-topic.ts';
@@ -12,6 +11,7 @@ import { Blank, Notice } from '../parts/notice.tsx';
 import { Page } from '../parts/page.tsx';
 import { toastError } from '../parts/toast.tsx';
 import { countOf, describeRate, formatDate } from '../parts/wording.ts';
+import { CancelButton, STARTED_ELSEWHERE, WatchLink } from '../record/job-controls.tsx';
 import { campaignLink, runLink } from '../route.ts';
 import { useRun } from '../run/use-run.ts';
 import { InvestigateButton } from './investigate-button.tsx';
@@ -84,24 +84,11 @@ function Controls({ id }: { id: string }): ReactNode {
   const job = useField(jobs, 'jobs').find((each) => each.id === id);
   const stop = (): void => void source.call('stopJob', { job: id }).catch(toastError);
   useShortcuts(job ? [{ keys: { 'Mod+.': stop }, hint: [`${MOD}+.`, 'stop'] }] : []);
-  if (!job) return <span className="muted">It was started outside this app. Ctrl-C in its terminal stops it.</span>;
+  if (!job) return <span className="muted">{STARTED_ELSEWHERE}</span>;
   return (
     <>
-      {job.run !== undefined && (
-        <a className="control" href={jobLink(id)}>
-          <Eye />
-          Watch
-        </a>
-      )}
-      <button
-        className="control"
-        disabled={job.state === 'stopping'}
-        title="Ends it now, and reports what is known so far"
-        onClick={stop}
-      >
-        <CircleStop />
-        {job.state === 'stopping' ? 'Stopping…' : 'Cancel'}
-      </button>
+      {job.run !== undefined && <WatchLink job={job} />}
+      <CancelButton job={job} title="Ends it now, and reports what is known so far" onClick={stop} />
     </>
   );
 }

@@ -1,10 +1,9 @@
-import { CircleStop, Eye } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { CampaignDetail } from '../../server/api.ts';
-import { jobLink } from '../data/job-list.ts';
 import { useField } from '../data/store.ts';
 import { useWorkspace } from '../data/workspace.ts';
 import { toastError } from '../parts/toast.tsx';
+import { CancelButton, STARTED_ELSEWHERE, WatchLink } from './job-controls.tsx';
 import { ResumeButton } from './resume-button.tsx';
 
 /** Progress and cancel, for one line of a heading. Once the campaign has ended, the way to go on with it. */
@@ -17,26 +16,13 @@ export function CampaignControls({ detail: { campaign } }: { detail: CampaignDet
   return (
     <span className="line" role="group" aria-label="Under way">
       <progress aria-label="Progress" value={campaign.runs.length} max={campaign.planned} />
-      <span
-        className="clip"
-        title={job ? undefined : 'It was started outside this app. Ctrl-C in its terminal stops it.'}
-      >
+      <span className="clip" title={job ? undefined : STARTED_ELSEWHERE}>
         {campaign.runs.length} of {campaign.planned} ended
       </span>
       {job && (
         <>
-          <a className="control" href={jobLink(job.id)}>
-            <Eye />
-            Watch
-          </a>
-          <button
-            className="control"
-            disabled={job.state === 'stopping'}
-            onClick={() => void source.call('stopJob', { job: job.id }).catch(toastError)}
-          >
-            <CircleStop />
-            {job.state === 'stopping' ? 'Stopping…' : 'Cancel'}
-          </button>
+          <WatchLink job={job} />
+          <CancelButton job={job} onClick={() => void source.call('stopJob', { job: job.id }).catch(toastError)} />
         </>
       )}
     </span>
