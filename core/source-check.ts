@@ -1,4 +1,5 @@
 // The result of checking a file or a folder, as the CLI and the app give it.
+import { counted } from './counted.ts';
 import type { Defect, Place } from './defects.ts';
 
 export interface Frame {
@@ -66,4 +67,26 @@ export function frameLines({ frame, line, column, endLine, endColumn }: FoundDef
 
 function cut(text: string, most: number): string {
   return text.length > most ? `${text.slice(0, most - 1)}…` : text;
+}
+
+export function summaryOf({ defects, files, lines, skipped, suppressed, baseline }: SourceCheck): string {
+  const found = defects.length > 0 ? counted(defects.length, 'defect') : 'No defects';
+  return [
+    files > 0
+      ? `${found} in ${counted(files, 'file')} (${counted(lines, 'line')}).`
+      : 'No Python, JavaScript, TypeScript or prompt was checked.',
+    skipped.length > 0 && `${skipped.length} skipped.`,
+    suppressed.length > 0 && `${counted(suppressed.length, 'warning')} suppressed.`,
+    baseline && `${counted(baseline.known, 'warning')} in the baseline.`,
+    baseline?.gone && `${baseline.gone} more of its entries no longer found: --update-baseline removes them.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** What to say where no defect fits the run. */
+export function noneExplains({ finding }: { finding: string | null }): string {
+  return finding === null
+    ? 'The run has no finding, and no stack trace that leads to a defect.'
+    : "No defect has the run's pattern or is where its stack trace ends.";
 }
