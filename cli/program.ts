@@ -5,6 +5,7 @@ import type { McpOptions } from './commands/mcp.ts';
 import { declareApp } from './declare/app.ts';
 import { RUN, type AddCommand } from './declare/declaration.ts';
 import { declareCause } from './declare/cause.ts';
+import { declareCheck } from './declare/check.ts';
 import { declareDiagnosis } from './declare/diagnosis.ts';
 import { declareExport } from './declare/export.ts';
 import { declareFaults } from './declare/faults.ts';
@@ -96,6 +97,7 @@ export function createProgram(agent: string[]): Command {
   declareCause(command, agent);
   declareFaults(command, agent);
   declareDiagnosis(command);
+  declareCheck(command);
   declareLibrary(command, agent);
   declareLabels(command);
   declareExport(command);

@@ -1,5 +1,6 @@
 import type { Area, AreaContext } from './area.ts';
 import type { Calls } from './calls.ts';
+import { checkingArea } from './checking/area.ts';
 import { exportingArea } from './exporting/area.ts';
 import { importingArea } from './importing/area.ts';
 import { investigatingArea } from './investigating/area.ts';
@@ -13,6 +14,7 @@ export function openAreas(context: AreaContext): Required<Area<Calls>> {
   const exporting = exportingArea(context);
   const importing = importingArea(context);
   const investigating = investigatingArea(context, work.jobs);
+  const checking = checkingArea(context);
   return {
     calls: {
       ...work.calls,
@@ -20,12 +22,13 @@ export function openAreas(context: AreaContext): Required<Area<Calls>> {
       ...viewing.calls,
       ...exporting.calls,
       ...importing.calls,
+      ...checking.calls,
       ...investigating.calls,
       ...proofArea(context).calls,
     },
     async close() {
       await Promise.all(
-        [work, labelling, viewing, exporting, importing, investigating].map(async (area) => area.close?.()),
+        [work, labelling, viewing, exporting, importing, investigating, checking].map(async (area) => area.close?.()),
       );
     },
   };

@@ -1,4 +1,5 @@
 // The calls of every area, as types alone: the server implements them and the renderer makes them.
+import type { CheckingCalls } from './checking/api.ts';
 import type { ExportingCalls } from './exporting/api.ts';
 import type { ImportingCalls } from './importing/api.ts';
 import type { InvestigatingCalls, InvestigatingTopic } from './investigating/api.ts';
@@ -14,6 +15,7 @@ export type Calls = WorkCalls &
   ExportingCalls &
   ImportingCalls &
   ProofCalls &
+  CheckingCalls &
   InvestigatingCalls;
 
 /** What an area can tell open pages has changed. It comes as an event named `topic` in `GET api/changes`. */

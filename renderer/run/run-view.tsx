@@ -85,12 +85,12 @@ function Workbench(given: RunViewProps): ReactNode {
     const step = playhead.value.step?.number;
     void copyLink(runLink(run.id, step), step === undefined ? 'this run' : `step ${step}`);
   };
-  const panelKeys = Object.fromEntries(PANELS.map(({ id }, index) => [index + 1, () => setPanel(id)]));
+  const panelKeys = Object.fromEntries(PANELS.map(({ id }, index) => [(index + 1) % 10, () => setPanel(id)]));
   const shortcuts: Shortcut[] = [
     ...playheadKeys(playhead),
     ...(run.findings.length > 0 ? [{ keys: { f: nextFinding }, hint: ['F', 'finding'] } satisfies Shortcut] : []),
     ...pictureKeys(lens, view),
-    { keys: panelKeys, hint: [`1–${PANELS.length}`, 'panel'] },
+    { keys: panelKeys, hint: ['0–9', 'panel'] },
     { keys: { P: () => setLarge(!large) }, hint: ['Shift+P', 'only the pictures'], quiet: !large },
     { keys: { E: () => setSeen(!seen) }, hint: ['Shift+E', 'show or hide what the agent saw'], quiet: true },
     {

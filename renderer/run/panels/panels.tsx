@@ -1,6 +1,6 @@
 import type { CSSProperties, ReactNode } from 'react';
 import { useField } from '../../data/store.ts';
-import { useView } from '../../data/workspace.ts';
+import { useView, useWorkspace } from '../../data/workspace.ts';
 import { Tabs } from '../../parts/tabs.tsx';
 import { Divider } from '../divider.tsx';
 import { TreePanel } from '../inspector/tree-panel.tsx';
@@ -10,17 +10,21 @@ import { OraclePanel } from './oracle-panel.tsx';
 import { PromptPanel } from './prompt-panel.tsx';
 import { ReplyPanel } from './reply-panel.tsx';
 import { RunPanel } from './run-panel.tsx';
+import { SourcePanel } from './source-panel.tsx';
 import { StepPanel } from './step-panel.tsx';
 import { ToolsPanel } from './tools-panel.tsx';
 import './panels.css';
 
-export type PanelId = 'step' | 'prompt' | 'reply' | 'tools' | 'tree' | 'console' | 'output' | 'oracle' | 'run';
+export type PanelId =
+  'step' | 'prompt' | 'reply' | 'tools' | 'tree' | 'console' | 'output' | 'oracle' | 'run' | 'source';
 
 interface Panel {
   id: PanelId;
   title: string;
   /** `run`: it is not begun afresh at each step. `either`: the reader chooses between the step and the whole run. */
   scope: 'step' | 'run' | 'either';
+  /** It is left out of an exported page. */
+  needsLab?: boolean;
   count?(props: PanelProps): number;
   render(props: PanelProps): ReactNode;
 }
@@ -47,6 +51,7 @@ export const PANELS: [Panel, ...Panel[]] = [
   },
   { id: 'oracle', title: 'Oracle', scope: 'run', render: ({ run }) => <OraclePanel run={run} /> },
   { id: 'run', title: 'Run', scope: 'run', render: ({ run }) => <RunPanel run={run} /> },
+  { id: 'source', title: 'Source', scope: 'run', needsLab: true, render: ({ run }) => <SourcePanel run={run} /> },
 ];
 
 export function Panels(props: RunProps): ReactNode {
@@ -54,8 +59,10 @@ export function Panels(props: RunProps): ReactNode {
   const [wholeRun, setWholeRun] = useView('wholeRun');
   const [height, setHeight] = useView('panelHeight');
   const current = useField(props.playhead, 'step');
-  const panels = PANELS.filter(({ scope }) => current !== undefined || scope !== 'step');
-  const panel = panels.find(({ id }) => id === chosen) ?? panels.at(current ? 0 : -1) ?? PANELS[0];
+  const isExported = useWorkspace().source.inline !== undefined;
+  const panels = PANELS.filter(({ scope, needsLab }) => (current || scope !== 'step') && !(needsLab && isExported));
+  const panel =
+    panels.find(({ id }) => id === chosen) ?? panels.find(({ id }) => id === (current ? 'step' : 'run')) ?? PANELS[0];
   const propsOf = ({ scope }: Panel): PanelProps => {
     return { ...props, step: scope === 'run' || (scope === 'either' && wholeRun) ? undefined : current };
   };
