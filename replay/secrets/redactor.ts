@@ -44,6 +44,29 @@ export function prefixHiderOf(secrets: readonly Secret[]): Rewriter {
   return new Rewriter(outsidePlaceholders((text, site) => matchers.flatMap((matcher) => matcher.prefixes(text, site))));
 }
 
+/**
+ * Hides the beginnings that have a whole other secret in them, as a new password may have the old one. It goes before
+ * the redactor, whose placeholder would cut off the rest and leave it to be read.
+ */
+export function longPrefixHiderOf(typed: readonly Secret[], all: readonly Secret[]): Rewriter {
+  const matchers = typed.map((secret) => new Matcher(secret));
+  const findWhole = finderOf(all);
+  return new Rewriter(
+    outsidePlaceholders((text, site) => {
+      const prefixes = matchers.flatMap((matcher) => matcher.prefixes(text, site));
+      const wholes = prefixes.length > 0 ? findWhole(text, site) : [];
+      return prefixes.filter(({ offset: from, length }) => {
+        const met = wholes.filter((whole) => whole.offset < from + length && from < endOf(whole));
+        const isPart = (whole: Replacement): boolean =>
+          whole.offset >= from && endOf(whole) <= from + length && whole.length < length;
+        return met.length > 0 && met.every(isPart);
+      });
+    }),
+  );
+}
+
+const endOf = ({ offset, length }: Replacement): number => offset + length;
+
 /** A password may well be "secret", or "PASSWORD". */
 function outsidePlaceholders(find: Finder): Finder {
   return (text, site) => {

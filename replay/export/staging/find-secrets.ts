@@ -43,7 +43,8 @@ export async function findSecrets(
     new Rewriter((text, site) => {
       if (text.length >= SHORTEST_TOKEN) texts.add(text);
       for (const found of credentialsIn(text, site, code))
-        if (!credentials.has(found.value)) credentials.set(found.value, found);
+        if (!credentials.has(found.value) && !isOnlyPart(found.value, text, list.all))
+          credentials.set(found.value, found);
       return [];
     });
   const [reader, codeReader] = [readerOf(false), readerOf(true)];
@@ -81,6 +82,14 @@ export async function findSecrets(
   }
   for (const secret of [...(await tokensIn(texts, signal)), ...credentials.values()]) list.add(secret);
   return list.all.map((secret) => withVariable(secret, variables));
+}
+
+/** After `Password:` a value is read only up to a space or a sign, which a known password may have in it. */
+function isOnlyPart(value: string, text: string, known: readonly Secret[]): boolean {
+  return known.some(
+    ({ value: whole }) =>
+      whole.startsWith(value) && text.includes(whole) && !text.split(whole).some((rest) => rest.includes(value)),
+  );
 }
 
 function passwordFields(lab: Lab, events: RunEvent[]): Parameters<typeof addPasswords>[1] {

@@ -12,7 +12,7 @@ import { EVENTS_FILE } from '../../../recorder/store/run-writer.ts';
 import { FieldHider, TYPING_LAG_MS } from '../../secrets/fields.ts';
 import { joinKeystrokes, partsOf, type Joined } from '../../secrets/keystrokes.ts';
 import { isPasswordField } from '../../secrets/passwords.ts';
-import { prefixHiderOf, redactorOf } from '../../secrets/redactor.ts';
+import { longPrefixHiderOf, prefixHiderOf, redactorOf } from '../../secrets/redactor.ts';
 import type { Rewriter } from '../../secrets/rewriter.ts';
 import type { Secret } from '../../secrets/secret.ts';
 import { isAgentTrack, isCode, PLACE, placeOf } from './contents.ts';
@@ -37,7 +37,7 @@ export class RunStager {
   private readonly parts: Secret[];
   private readonly partRedactor: Rewriter;
   /** When a half-typed secret may be met, and what hides it. */
-  private readonly halves: { from: number; to: number; seen: boolean; hider: Rewriter }[];
+  private readonly halves: { from: number; to: number; seen: boolean; before: Rewriter; hider: Rewriter }[];
 
   constructor(staging: Staging, manifest: Manifest) {
     this.staging = staging;
@@ -48,12 +48,14 @@ export class RunStager {
     this.hider = new FieldHider(staging.secrets, typings);
     this.parts = partsOf(typings, staging.secrets);
     this.partRedactor = redactorOf(this.parts);
+    const named = (names: string[]): Secret[] => staging.secrets.filter(({ name }) => names.includes(name));
     this.halves = typings.map(({ from, to, names }) => ({
       from,
       to: to + TYPING_LAG_MS,
       // What the agent saw in that time stays in its history.
       seen: this.original.some((event) => isAgentTrack(event) && event.t > from && event.t < to),
-      hider: prefixHiderOf(staging.secrets.filter(({ name }) => names.includes(name))),
+      before: longPrefixHiderOf(named(names), staging.secrets),
+      hider: prefixHiderOf(named(names)),
     }));
     fs.mkdirSync(staging.to.runFolder(manifest.id), { recursive: true });
   }
@@ -152,12 +154,16 @@ export class RunStager {
   private rewritersOf(event: RunEvent, code = false): Rewriter[] {
     const { redactor, codeRedactor } = this.staging;
     const agents = isAgentTrack(event);
-    const halves = this.halves.filter(({ from, to, seen }) => event.t >= from && (event.t <= to || (agents && seen)));
+    // A replay needs these as they were, and a later one may only happen to begin as the secret does.
+    const needed = event.type === 'input' || event.type === 'model.response';
+    const halves = this.halves.filter(
+      ({ from, to, seen }) => !needed && event.t >= from && (event.t <= to || (agents && seen)),
+    );
     return [
+      ...halves.map(({ before }) => before),
       code ? codeRedactor : redactor,
       ...(agents && this.parts.length > 0 ? [this.partRedactor] : []),
-      // A replay needs these as they were, and a later one may only happen to begin as the secret does.
-      ...(event.type === 'input' || event.type === 'model.response' ? [] : halves.map(({ hider }) => hider)),
+      ...halves.map(({ hider }) => hider),
     ];
   }
 

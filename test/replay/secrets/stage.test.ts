@@ -100,6 +100,26 @@ test('keys become one input, and what a field held on the way is hidden', async 
   expect(JSON.stringify([staged.events, staged.manifest])).not.toMatch(/Zq8|keysym|anns-laptop/);
 });
 
+test('the first word of a password is a secret only if it stands alone, and never gives away the rest', async () => {
+  const space = Workspace.forTest();
+  const log = (text: string): NewEvent => ({ type: 'console', level: 'log', text });
+  const password = 'Zq81kk&wombat-9';
+  const typing = [...password].flatMap((key, at) => [...typed(key), log(`?q=${password.slice(0, at + 1)}`)]);
+  const said = log(`textbox "Password": ${password}`);
+  const staged = await stage(space, [store(space, [typing, said])]);
+  expect(JSON.stringify(staged.events)).not.toMatch(/Zq81|womb/);
+  expect(staged.report.secrets.map(({ name }) => name)).toEqual(['PASSWORD']);
+
+  const others = [log('The old password: Zq81kk'), log('Theirs is Zq81kk&numbat')];
+  const both = await stage(space, [store(space, [typing, said, others])], { secrets: ['THEIRS=Zq81kk&numbat'] });
+  expect(JSON.stringify(both.events)).not.toMatch(/Zq81|womb|numb/);
+  expect(ofType(both.events, 'console').slice(-3)).toMatchObject([
+    { text: 'textbox "Password": {secret:PASSWORD}' },
+    { text: 'The old password: {secret:PASSWORD_2}' },
+    { text: 'Theirs is {secret:THEIRS}' },
+  ]);
+});
+
 test('a password that took a step for each key is in no call, and every call can be put back', async () => {
   const space = Workspace.forTest();
   const calls = [...'W7w!'].map((key) => JSON.stringify({ key }));
