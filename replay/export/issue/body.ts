@@ -109,7 +109,7 @@ function happened(run: Run, { length, items }: Room): string[] {
   ]);
 }
 
-function rates({ run, rates: all, campaign }: StagedExport, { length, items }: Room): string[] {
+function rates({ run, rates: all, campaign, minimized }: StagedExport, { length, items }: Room): string[] {
   const campaigns = campaign ? all : all.map((each) => narrowed(each, run));
   const line = (each: Campaign): string => {
     const leftOut = each.runs.length - each.valid;
@@ -126,7 +126,9 @@ function rates({ run, rates: all, campaign }: StagedExport, { length, items }: R
   return section('How often', [
     campaigns.length > 0
       ? list(campaigns.map(line), items)
-      : 'Seen once. It has not been replayed, so there is no rate.',
+      : minimized || run.minimized
+        ? 'It came back while it was minimised. No campaign has measured its rate.'
+        : 'Seen once. It has not been replayed, so there is no rate.',
     groups.length > 1 && 'How the runs ended:',
     groups.length > 1 && list(groups, items),
   ]);

@@ -105,6 +105,7 @@ test('the steps are those of the minimised run, which keeps the label of its sou
   for (const id of [from, short]) {
     const text = (await exported(workspace, id, 'a.md')).text();
     expect(text).toContain('**Target Grounding Error** at step 1');
+    expect(text).toContain('It came back while it was minimised.');
     expect(text).toMatch(/Minimised from 9 actions to 1\.[^]*```text\n1\. key Escape +<-- goes wrong here\n```/);
     expect(text).toContain(`faillab replay ${short} --mode actions`);
   }
