@@ -36,6 +36,8 @@ export interface OpenRun
 }
 
 export interface RunSummary extends OpenRun, ReportRun, Pick<Run, 'steps' | 'durationMs'> {
+  /** It was made from another tool's log. */
+  converted?: true;
   /** The patterns of its other findings. */
   secondary: PatternId[];
   /** The start of its findings' messages, of its problem and of its last words, for searching. */

@@ -105,13 +105,15 @@ export const RUN_COLUMNS: Column<Listed>[] = [
     width: '76px',
     minor: true,
     sortBy: ({ mode }) => mode,
-    cell: ({ mode, campaign }) =>
+    cell: ({ mode, campaign, converted }) =>
       muted(
         campaign ? (
           <a className="line" href={campaignLink(campaign)} title={`Campaign ${campaign}`}>
             {mode}
             <Layers role="img" aria-label={`in campaign ${campaign}`} />
           </a>
+        ) : converted ? (
+          'imported'
         ) : (
           mode
         ),

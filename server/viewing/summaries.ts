@@ -26,6 +26,7 @@ export function summarizeRun(run: Run, labelled = NOT_LABELLED): RunSummary {
     source,
     steps,
     durationMs,
+    ...(run.converted && { converted: true }),
     secondary,
     said,
     ...labelled,
