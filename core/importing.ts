@@ -8,6 +8,8 @@ export interface ImportedFile {
   what?: string;
   runs: string[];
   campaigns: string[];
+  /** The run that it is about, where the others are only minimised from that. */
+  about?: string;
   /** The lab had it already. */
   again: boolean;
   notes: string[];

@@ -50,8 +50,14 @@ async function importFound(lab: Lab, found: Found, signal: AbortSignal): Promise
       signal,
       conclude: (recording: Parameters<typeof conclude>[0]) => conclude(recording, false),
     };
-    const { runs, campaigns = [], again, notes = [] } = await found.importer.bring(openSource(found.path), context);
-    return { name: found.name, what, runs, campaigns, again, notes };
+    const {
+      runs,
+      campaigns = [],
+      about,
+      again,
+      notes = [],
+    } = await found.importer.bring(openSource(found.path), context);
+    return { name: found.name, what, runs, campaigns, about, again, notes };
   } catch (error) {
     // A lab that cannot be written to would refuse all the rest too.
     if (error instanceof LabFault) throw error;

@@ -24,17 +24,14 @@ export async function importCommand(paths: string[], { json, dir }: CommonOption
   const passedOver = describePassedOver(report);
   if (passedOver) say(colors.dim(plain(passedOver)));
   const [first] = runs;
+  const only = runs.length === 1 || (report.total === 1 && report.files[0]?.about) ? first : undefined;
   const shown = report.files.flatMap((file) => file.campaigns)[0];
   printResult(json, runs, () => [
-    ...(first ? [...(runs.length === 1 ? runLines(first) : listLines(runs)), ''] : []),
+    ...(first ? [...(only ? runLines(only) : listLines(runs)), ''] : []),
     describeImport(report),
     // Progress has long scrolled past them.
     ...(report.total > 1 ? refusals.map((refusal) => `  ${refusal}`) : []),
-    ...(first
-      ? [
-          `Next: ${suggestion(`show ${runs.length === 1 ? first.id : (shown ?? 'RUN')}`, dir)}, or ${suggestion('app', dir)}`,
-        ]
-      : []),
+    ...(first ? [`Next: ${suggestion(`show ${only?.id ?? shown ?? 'RUN'}`, dir)}, or ${suggestion('app', dir)}`] : []),
   ]);
   if (signal.aborted) process.exitCode = EXIT.interrupted;
   else if (refusals.length > 0) process.exitCode = EXIT.badInput;

@@ -14,6 +14,8 @@ export interface ImportContext {
 export interface Arrival {
   runs: string[];
   campaigns?: string[];
+  /** The run that it is about, where the others are only minimised from that. */
+  about?: string;
   /** The lab had all of it already, and nothing was written. */
   again: boolean;
   /** What the user should know of it. */

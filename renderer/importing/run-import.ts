@@ -48,7 +48,8 @@ export function runImport(source: DataSource, recordings: Given[], beside: Given
   return (queue = queue.then(async () => announce(await follow(source, recordings, beside))));
 }
 
-export function linkOf({ campaigns: [campaign], runs: [run, ...others] }: ImportedFile): string | undefined {
+export function linkOf({ about, campaigns: [campaign], runs: [run, ...others] }: ImportedFile): string | undefined {
+  if (about) return runLink(about);
   if (campaign && (!run || others.length > 0)) return campaignLink(campaign);
   return run && runLink(run);
 }

@@ -64,8 +64,12 @@ export function adopt(contents: Unpacked, origin: Origin, places: Places): Arriv
     resultsOnly > 0 && `${counted(resultsOnly, 'more run')} came without a recording, to count in the rates.`,
     labels.length > 0 && `${counted(labels.filter((entry) => 'primary' in entry).length, 'label')} came with it.`,
   ];
+  const recorded = contents.manifests.filter(({ resultOnly }) => !resultOnly);
+  const [first, ...others] = recorded;
+  const isAboutFirst = first && others.length > 0 && others.every(({ minimized }) => minimized?.from === first.id);
   return {
-    runs: contents.manifests.flatMap(({ id, resultOnly }) => (resultOnly ? [] : ids.of(id))),
+    runs: recorded.map(({ id }) => ids.of(id)),
+    about: isAboutFirst ? ids.of(first.id) : undefined,
     campaigns: contents.campaigns.map(({ id }) => ids.of(id)),
     again,
     notes: notes.filter((note) => note !== false),

@@ -18,6 +18,7 @@ import {
   resealed,
   servedTask,
   sha256,
+  storedFailure,
   withJson,
   zipped,
   type Files,
@@ -58,6 +59,14 @@ function expectWhole(lab: Lab, run = id) {
 }
 
 describe('a bundle', () => {
+  test('is about its run, though a minimised one came with it', async () => {
+    const space = Workspace.forTest();
+    const source = storedFailure(space);
+    const short = storedFailure(space, [], { source, minimized: { from: source, before: 3, about: [] } });
+    const arrival = await imported(Workspace.forTest().lab, (await exported(space, source)).file);
+    expect(arrival).toMatchObject({ runs: [source, short], about: source });
+  });
+
   test('brings the recording, the task, the labels and the rates, and does so once', async () => {
     const { lab } = Workspace.forTest();
     const arrivals = await Promise.all([imported(lab, file), imported(lab, file)]);
