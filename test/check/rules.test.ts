@@ -69,6 +69,35 @@ os.system(f"adb shell input tap {x} {y}")`;
   expect(await lines('a.py', text, 'unchecked-target')).toEqual([9]);
 });
 
+test('a capture that fails into an empty value counts unless its caller tests it', async () => {
+  const text = (test: string) => `
+def look():
+    try:
+        return pyautogui.screenshot()
+    except Exception:
+        return None
+def step(client):
+    picture = look()
+    ${test}
+    client.chat.completions.create(messages=[picture])`;
+  expect(await lines('a.py', text('pass'), 'stand-in-picture')).toEqual([6]);
+  expect(await lines('a.py', text('if picture is None: raise Lost()'), 'stand-in-picture')).toEqual([]);
+});
+
+test('a turn that is added at every step counts, wherever its picture comes from', async () => {
+  const text = `
+turns = []
+while True:
+    turns.append({"role": "user", "content": open("screen.png").read()})
+    pyautogui.press(client.chat.completions.create(messages=turns))`;
+  expect(await lines('a.py', text, 'growing-history')).toEqual([4]);
+});
+
+test('an unchecked element counts where only its box is used', async () => {
+  const text = 'export async function box(found, call) {\n  return await found[call.n].boundingBox();\n}';
+  expect(await lines('a.ts', text, 'unchecked-target')).toEqual([2]);
+});
+
 test("another action's click gives no focus", async () => {
   const text = `
 def act(page, action):

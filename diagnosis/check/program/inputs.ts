@@ -14,7 +14,7 @@ export function inputOf(site: Node): Flow {
   if (!flow) {
     const moves =
       site.effect === 'click' ? runBefore(site).filter((node) => node.is('call') && does(node, ['move'], 1)) : [];
-    const element = site.effect === 'press' || site.effect === 'fill' ? [site.receiver] : [];
+    const element = site.effect === 'press' || site.effect === 'fill' || site.effect === 'box' ? [site.receiver] : [];
     const args = [site, ...moves.slice(-1)].flatMap((call) =>
       call.args.filter(({ label }) => !SETTINGS.test(label ?? '')),
     );

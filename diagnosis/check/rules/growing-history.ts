@@ -74,7 +74,8 @@ function growsIn({ how, site, value }: Write, { node, scopes }: AgentLoop, flow:
     (node.holds(site) || scopes.has(site.scope)) &&
     !value.is('number') &&
     flow.nodes.includes(value) &&
-    sourcesOf(value, { most: 300 }).has('model', 'picture', 'page', 'query')
+    (value.children.some(({ label }) => label === 'role') ||
+      sourcesOf(value, { most: 300 }).has('model', 'picture', 'page', 'query'))
   );
 }
 

@@ -1,5 +1,6 @@
 import { does, nodesRunBy } from '../program/effects.ts';
 import { sourcesOf } from '../program/flow.ts';
+import { isEmpty } from '../program/handlers.ts';
 import { testsOf } from '../program/inputs.ts';
 import { pathOf } from '../program/paths.ts';
 import type { Scope } from '../program/scope.ts';
@@ -33,10 +34,11 @@ def capture():
     program.files
       .flatMap(({ scopes }) => scopes)
       .filter((scope) => scope.nodes.some((node) => does(node, ['picture'], 1)) && !isToldApart(scope))
-      .flatMap(({ returns }) => returns.filter(givesBlank))
+      .flatMap(({ returns }) => returns.filter((each) => givesBlank(each) || givesNothing(each)))
       .map((at) => ({
         at,
-        message: 'A failed capture becomes a blank picture, which the model takes for a dark or protected screen.',
+        message:
+          'A failed capture becomes a blank or empty picture, which the model takes for a dark or protected screen.',
       }))
       // The handler of errors is the place to mend.
       .sort((a, b) => Number(isInCatch(b.at)) - Number(isInCatch(a.at))),
@@ -44,6 +46,16 @@ def capture():
 
 function isInCatch(node: Node): boolean {
   return node.above.some((each) => each.is('catch'));
+}
+
+/** A handler round the capture returns an empty value, which some caller uses with no test. */
+function givesNothing(result: Node): boolean {
+  const covered = result.above.find((each) => each.is('catch'))?.parent?.child(0);
+  if (!isEmpty(result.child(0)) || !covered?.all.some(({ effect }) => effect === 'picture')) return false;
+  return result.scope.sites.some(({ parent }) => {
+    const uses = parent?.is('assign') ? parent.child(0).variable?.uses : undefined;
+    return uses ? testsOf(uses).length === 0 : parent?.is('block') === false && !parent.is('return');
+  });
 }
 
 function givesBlank(result: Node): boolean {

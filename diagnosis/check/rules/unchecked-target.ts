@@ -27,7 +27,10 @@ def act(page, elements, client, prompt):
     elements[number].click()`,
   },
   find: (program) =>
-    program.sites('click', 'press', 'fill', 'drag').flatMap((site) => {
+    [
+      ...program.sites('click', 'press', 'fill', 'drag'),
+      ...program.sites('box').filter(({ args }) => args.length === 0),
+    ].flatMap((site) => {
       const flow = inputOf(site);
       if (isSkipped(site) && flow.isGiven)
         return [
