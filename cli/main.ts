@@ -14,6 +14,9 @@ for (const stream of [process.stdout, process.stderr]) stream.on('error', () => 
 process.on('uncaughtException', (error) => process.exit(fail(error)));
 
 try {
+  // An unset variable there would check the recorded agent in a fixed one's place.
+  if (own.includes('--check') && split === argv.length - 1)
+    throw new InputError("Nothing follows --. Give the agent's command there.");
   await createProgram(argv.slice(split + 1)).parseAsync(own, { from: 'user' });
 } catch (error) {
   process.exitCode = fail(error);

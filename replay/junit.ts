@@ -15,7 +15,7 @@ const NOT_XML = /[^\t\n\r\u0020-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 /** A suite for each task and a case for each run. It is red just when `--check` does not exit 0. */
 export function junitReport(campaign: Campaign, check: CheckVerdict): string {
   const { id, mode, source, createdAt, runs } = campaign;
-  const markOf = (run: Run): Mark => mark(check.runs[run.id], check);
+  const markOf = (run: Run): Mark => (run.outcome === 'interrupted' ? 'error' : mark(check.runs[run.id], check));
   const totals = (some: Run[]): object => ({
     '@tests': some.length,
     '@failures': some.filter((run) => markOf(run) === 'failure').length,

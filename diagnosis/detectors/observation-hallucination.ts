@@ -1,3 +1,4 @@
+import { counted } from '../../core/counted.ts';
 import { describeAction } from '../../core/actions.ts';
 import { ofType } from '../../core/events.ts';
 import { hasState } from '../../core/ui.ts';
@@ -66,7 +67,7 @@ function unlistedRef(
     .some(({ names }) => names.some((name) => screen.some((node) => answersTo(node, name))));
   const unheardOf = !seen.shows(ref) && seen.text.trim() !== '';
   if (real ? delivered.length > 0 && !unheardOf : seen.picture || !unheardOf || delivered.length > 0) return undefined;
-  const held = entries.length > 0 ? `not among the ${entries.length} elements` : 'nowhere in the screen';
+  const held = entries.length > 0 ? `not among the ${counted(entries.length, 'element')}` : 'nowhere in the screen';
   return {
     said: `[${excerpt(ref)}], which is ${held} that it was shown`,
     target: 'an unlisted element',

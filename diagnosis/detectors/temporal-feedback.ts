@@ -29,6 +29,8 @@ export const temporalFeedback: Detector = {
 
 const LEAVING = new Set(['navigate', 'back', 'reload', 'launch']);
 const GAVE_UP = 'gave up';
+/** An answer in good order that is still a giving up. */
+const FOUND_NOTHING = /\b(empty|no (results?|match(es)?|such)|nothing|none|(does|do) not (have|exist))\b/i;
 
 function judge(cause: Cause | undefined, step: AlignedStep, run: Alignment): Slip | undefined {
   const look = step.caller ?? step;
@@ -72,7 +74,7 @@ function reactionOf(step: AlignedStep, cause: StepAction | undefined, run: Align
     attempts.some(({ verb }) => isSignOff(verb)) || (response !== undefined && run.claim?.event === response.id);
   if (!ended || actions.length > 0 || run.claim?.kind === 'handed-off' || run.claim?.kind === 'refused')
     return undefined;
-  return run.claim?.kind === 'success' ? 'called the task done' : GAVE_UP;
+  return run.claim?.kind === 'success' && !FOUND_NOTHING.test(run.claim.text) ? 'called the task done' : GAVE_UP;
 }
 
 function aimsAtThePast({ verb, meant, delivered }: Attempt, step: AlignedStep, { screens }: Alignment): boolean {

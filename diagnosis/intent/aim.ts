@@ -43,7 +43,7 @@ const REF_FORM = /^[[@#]?([a-z]{0,4}[-_]?\d+(?:[-_e]\d+)?)\]?$/i;
 const MODIFIERS = /^((ctrl|control|shift|alt|super|meta|cmd)\+?)+$/i;
 /** Arguments that say how, where or why to act, and so neither what on nor with what. */
 const INCIDENTAL =
-  /(^|_)(reason(ing)?|thoughts?|why|explanation|rationale|intent|goal|comment|note|message|description|confidence|action|method|type|mode|kind|role|device|serial|session|app|tab|page|window|frame|id|row|column|nth|(sub)?area|step|count|times|clicks|repeat|duration|seconds|ms|timeout|delay|wait|interval|amount|direction|modifiers?|x|y)$/;
+  /(^|_)(reason(ing)?|thoughts?|why|explanation|rationale|intent|goal|comment|note|message|description|confidence|action|method|type|mode|kind|role|device|serial|session|app|tab|page|window|frame|id|row|column|nth|(sub)?area|step|count|times|clicks|repeat|duration|seconds|secs?|minutes|millis(econds)?|ms|pixels|px|distance|timeout|delay|wait|interval|amount|direction|modifiers?|x|y)$/;
 
 export function aimOf(outer: Fields, verb: Verb, model: string): Aim {
   const inner = valuesOf(outer, ['target', 'element', 'locate']).find(isFields);

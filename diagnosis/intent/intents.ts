@@ -27,6 +27,8 @@ export interface Glossary {
   hasSchema?: boolean;
   /** What a name was seen to do elsewhere in the run. */
   learnt?: (name: string) => Verb | undefined;
+  /** Whether an argument's name is one that elements were given by, in the steps that acted. */
+  namesElements?: (argument: string) => boolean;
 }
 
 const TAKES_TARGET: Verb[] = ['click', 'hover', 'type', 'select', 'unknown'];
@@ -108,7 +110,11 @@ function intentOf(call: Call, alone: boolean, step: Step, glossary: Glossary): I
   let verb = named === 'unknown' ? verbByShape(args, first, actions) : settleVerb(named, name, args, first);
   // A taught command that is given an element and no more can hardly do anything but press it.
   const takesOnlyRef = call.verb === 'unknown' && first.ref !== undefined && Object.keys(args).length === 1;
-  if (verb === 'unknown' && takesOnlyRef && actions.length === 0) verb = 'click';
+  if (verb === 'unknown' && takesOnlyRef && actions.length === 0) {
+    // Unless this agent calls its elements something else.
+    if (glossary.namesElements?.(Object.keys(args)[0] ?? '') === false) return { ...call, verb, aim: {} };
+    verb = 'click';
+  }
   if (verb === 'unknown' && alone && first.ref === undefined && endsTheRun(name, step, glossary)) verb = 'finish';
   const aim = verb === named ? first : aimFor(verb);
   return { ...call, args: conventional(name, args, verb, aim), verb, aim };

@@ -11,6 +11,7 @@ export class IntentReader {
   private readonly steps: readonly Step[];
   private readonly read = new Map<Step, Intent[]>();
   private lexicon?: Map<string, Verb>;
+  private elementArguments?: Set<string>;
   private firstManual?: Manual;
 
   constructor(recording: Recording, steps: readonly Step[]) {
@@ -38,6 +39,7 @@ export class IntentReader {
       manual: prompt && this.manualOf(prompt),
       hasSchema: prompt?.replyFormat?.schema !== undefined,
       learnt: (name) => this.learnt(name),
+      namesElements: (argument) => this.namesElements(argument),
     });
     this.read.set(step, intents);
     return intents;
@@ -46,11 +48,22 @@ export class IntentReader {
   /** What a name did in the steps that acted, so that a call which did nothing is understood too. */
   private learnt(name: string): Verb | undefined {
     this.lexicon ??= new Map(
-      this.steps
-        .filter(({ actions }) => actions.length > 0)
-        .flatMap((step) => this.intentsOf(step))
-        .flatMap(({ name, verb }): [string, Verb][] => (verb === 'unknown' ? [] : [[name, verb]])),
+      this.carriedOut().flatMap(({ name, verb }): [string, Verb][] => (verb === 'unknown' ? [] : [[name, verb]])),
     );
     return this.lexicon.get(name);
+  }
+
+  private namesElements(argument: string): boolean {
+    this.elementArguments ??= new Set(
+      this.carriedOut().flatMap(({ args, aim }) =>
+        Object.keys(args).filter((key) => aim.ref !== undefined && JSON.stringify(args[key] ?? null).includes(aim.ref)),
+      ),
+    );
+    // `index` is what an argument with no name is called.
+    return argument === 'index' || this.elementArguments.size === 0 || this.elementArguments.has(argument);
+  }
+
+  private carriedOut(): Intent[] {
+    return this.steps.filter(({ actions }) => actions.length > 0).flatMap((step) => this.intentsOf(step));
   }
 }

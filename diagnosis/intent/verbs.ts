@@ -57,7 +57,7 @@ const HAND_OFF = new RegExp(
 const ON_THE_PAGE = /\b(click|tap|type|fill|select|accept|dismiss|read|extract|list|validate|submit)\b/;
 
 const PASSIVE: [Verb, RegExp][] = [
-  ['wait', /\b(wait|sleep|pause|noop)\b/],
+  ['wait', /\b(wait|sleep|pause|noop|idle)\b/],
   ['look', /\b(screenshot|snapshot|observe|extract|read|get|list|find|look|think|zoom|tree|verify|assert)\b/],
 ];
 

@@ -19,6 +19,7 @@ describe('bad input', () => {
     [['run', 'site', '--', 'node'], /site holds no task/],
     [['replay', 'abc'], /There is no run "abc"/],
     [['replay', 'abc', '--mode', 'quick'], /cassette, actions, live/],
+    [['replay', 'abc', '--check', '--'], /Nothing follows --/],
     [['show', '../x'], /There is no run/],
     [['list', '--dir', 'task.json'], /is a file. A lab is a folder/],
     [['recrod'], /Did you mean record/],

@@ -97,6 +97,12 @@ test('a JUnit report is well formed whatever was recorded, and its counts are th
   ]);
 });
 
+test('the JUnit report of an interrupted campaign is not green', () => {
+  const campaign = replays(['pass', 'pass']);
+  const stopped = { ...campaign, runs: campaign.runs.with(1, { ...campaign.runs[1], outcome: 'interrupted' }) };
+  expect(junitReport(stopped, checkCampaign(catalog, stopped))).toContain('errors="1"');
+});
+
 test('a replay that cannot start leaves no earlier JUnit report in place', async () => {
   const file = path.join(space.folder, 'junit.xml');
   fs.writeFileSync(file, '<testsuites tests="20" failures="0"/>');

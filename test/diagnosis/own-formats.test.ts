@@ -126,6 +126,16 @@ describe.each(Object.entries(FORMATS))('the format %s', (_, write) => {
   });
 });
 
+test.each(['secs', 'beats'])('a number of %s, where elements are given otherwise, is no element', (unit) => {
+  const manual = `Reply with {"deed":"ZAP","who":N} or {"deed":"LINGER","${unit}":N}.`;
+  const run = new BuiltRun(SCREEN, {}, manual);
+  const shown = SCREEN.map((node, at) => LISTS.brackets(`${at + 1}`, node)).join('\n');
+  run.ask(shown, { text: '{"deed":"ZAP","who":2}' }).click(basic);
+  run.ask(shown, { text: `{"deed":"LINGER","${unit}":9}` });
+  run.ask(shown, { text: '{"deed":"ZAP","who":3}' }).click(plus);
+  expect(labels(run.end())).toEqual([]);
+});
+
 test.each([
   ['ZAP|2', 'ZAP|[3]', true],
   ['ZAP|2', '**ZAP|3**', true],

@@ -173,3 +173,14 @@ test('giving up on an interim answer, but not handing over at one', () => {
   expect(ending(STOP)).toEqual(FOUND);
   expect(ending(call('ask_user', { question: 'Which day?' }))).toEqual([]);
 });
+
+test.each([
+  ['The basket came back empty, so the shop does not have it.', FOUND],
+  ['It is in the basket.', []],
+])('a screen that answers in two goes, with "%s" in between', (words, expected) => {
+  const cleared = [add, text('Your basket', 50), text('Help', 90)];
+  const run = pressed()
+    .show(cleared)
+    .ask(listing(cleared), call('done', { text: words }));
+  expect(labels(run.wait(700).show(basket(1)).end())).toEqual(expected);
+});

@@ -30,7 +30,9 @@ export function JobResult({ job }: { job: Job }): ReactNode {
       {campaign && (
         <p className="line">
           <strong>
-            {campaign.valid === 0 ? 'No valid run has ended' : `${describeTally({ count: campaign.reproduced, of: campaign.valid })} reproduced`}
+            {campaign.valid === 0
+              ? 'No valid run has ended'
+              : `${describeTally({ count: campaign.reproduced, of: campaign.valid })} reproduced`}
             {isUnderWay(job) && ' so far'}
           </strong>
           <progress className="push" aria-label="Progress" value={campaign.ended} max={campaign.planned} />
