@@ -21,6 +21,16 @@ export function isLoss(event: RunEvent): event is Loss {
   );
 }
 
+/** A phone has no windows to close, but its app can be stopped by a command. */
+export function lossIn(event: RunEvent): Loss | undefined {
+  if (isLoss(event)) return event;
+  const stops =
+    event.type === 'input' &&
+    event.input.kind === 'command' &&
+    /\b(am (force-stop|kill)|pm clear)\b/.test(event.input.command);
+  return stops ? { type: 'app.exit', id: event.id, t: event.t, code: 0, signal: 'stopped by a command' } : undefined;
+}
+
 export function windowsOf(events: readonly RunEvent[]): Map<string, Window> {
   const windows = new Map<string, Window>();
   for (const event of events) {

@@ -3,19 +3,20 @@ import type { AlignedStep, Alignment, Attempt } from '../align/align.ts';
 import { locate, reaches } from '../align/meant.ts';
 import { crashedIn, stepAt, wantsInput } from '../align/questions.ts';
 import { onlyOn } from '../align/states.ts';
-import { actionsAround, isLoss, type Loss } from '../align/timeline.ts';
+import { actionsAround, lossIn, type Loss } from '../align/timeline.ts';
 import { describeTold, excerpt } from '../wording.ts';
 import { evidenceOf, type Slip } from './detector.ts';
 
 export const GONE =
   /\b(closed|crashed|gone|disconnected|no longer|exited|ended|destroyed|detached|terminated|died|dead|lost|killed|offline|stopped|not running|no (such |open )?(target|tab|page|window|session|device)s?|(target|tab|page|window|session|device)( \S+){0,4} not found)\b|TargetClosed/i;
 const STACK = /^\s+(at .+:\d+|File ".+", line \d+)|^Traceback/m;
+const ENDS_AN_APP = /stop|kill|terminate|restart|relaunch|launch|open_?app|close_?app/i;
 /** How many steps after a loss are searched for its signs. */
 const AFTERMATH = 8;
 
 /** The commonest lifecycle failure: a tab, a window or the app ended, and the agent went on as if it had not. */
 export function lostWindows(run: Alignment): Slip[] {
-  const losses = run.events.filter(isLoss).filter(({ t }) => t < (run.exit?.t ?? Infinity));
+  const losses = run.events.flatMap((event) => lossIn(event) ?? []).filter(({ t }) => t < (run.exit?.t ?? Infinity));
   const slips = losses.flatMap((loss) => judgeLoss(loss, run) ?? []);
   // An app's exit closes its windows too.
   return slips.slice(0, 1);
@@ -29,6 +30,7 @@ function judgeLoss(loss: Loss, run: Alignment): Slip | undefined {
       step.attempts.some(({ name }) => /close/i.test(name)))
   )
     return undefined;
+  if (loss.type === 'app.exit' && step.attempts.some(({ name }) => ENDS_AN_APP.test(name))) return undefined;
   const later = run.steps.slice(step.number - 1, step.number + AFTERMATH);
   const sign = signOfIgnorance(loss, later, run);
   if (!sign) return undefined;

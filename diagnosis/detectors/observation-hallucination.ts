@@ -5,6 +5,7 @@ import { hasState } from '../../core/ui.ts';
 import type { AlignedStep, Alignment, Attempt } from '../align/align.ts';
 import { crashedIn, hadEffect, screenMet, stepAt, wantsInput } from '../align/questions.ts';
 import { valueAround } from '../align/effects.ts';
+import { listedAnyhow } from '../align/listed-anyhow.ts';
 import { locate } from '../align/meant.ts';
 import { answersTo, mentions, spaced } from '../align/names.ts';
 import { onlyOn } from '../align/states.ts';
@@ -45,6 +46,9 @@ function madeUpTarget(attempt: Attempt, step: AlignedStep, run: Alignment): Slip
   };
 }
 
+/** A list in an unknown layout is known by these standing beside the names of controls. */
+const FIRST_REFS = ['0', '1', '2', '3', '4', '5'];
+
 interface MadeUp {
   said: string;
   target: string;
@@ -62,9 +66,11 @@ function unlistedRef(
   const { seen } = step;
   const entries = seen.list.alike(ref);
   // A numbered plan is no element list, and a picture may carry numbers of its own.
-  const real = entries
-    .slice(0, 20)
-    .some(({ names }) => names.some((name) => screen.some((node) => answersTo(node, name))));
+  const real =
+    entries.slice(0, 20).some(({ names }) => names.some((name) => screen.some((node) => answersTo(node, name)))) ||
+    (/^\d+$/.test(ref) &&
+      !seen.picture &&
+      FIRST_REFS.filter((each) => listedAnyhow(each, seen.text, screen)).length > 1);
   const unheardOf = !seen.shows(ref) && seen.text.trim() !== '';
   if (real ? delivered.length > 0 && !unheardOf : seen.picture || !unheardOf || delivered.length > 0) return undefined;
   const held = entries.length > 0 ? `not among the ${counted(entries.length, 'element')}` : 'nowhere in the screen';

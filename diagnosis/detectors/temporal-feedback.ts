@@ -3,7 +3,7 @@ import type { StepAction } from '../../core/steps.ts';
 import { contains, hasState } from '../../core/ui.ts';
 import type { AlignedStep, Alignment, Attempt } from '../align/align.ts';
 import { locate } from '../align/meant.ts';
-import { isLoss } from '../align/timeline.ts';
+import { lossIn } from '../align/timeline.ts';
 import { isSignOff } from '../intent/verbs.ts';
 import { excerpt, stable } from '../wording.ts';
 import type { Detector, Slip } from './detector.ts';
@@ -37,7 +37,7 @@ function judge(cause: Cause | undefined, step: AlignedStep, run: Alignment): Sli
   const reaction = reactionOf(step, cause?.action, run);
   if (!reaction && step.actions.length === 0) return undefined;
   // A window that has gone is not late.
-  if (cause?.step.events.some((event) => isLoss(event) && event.t > cause.action.start)) return undefined;
+  if (cause?.step.events.some((event) => lossIn(event) && event.t > cause.action.start)) return undefined;
   const stale =
     (cause && laggingView(cause, look, run)) ??
     (reaction ? earlyLook(cause, look, reaction === GAVE_UP, run) : undefined);

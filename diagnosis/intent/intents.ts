@@ -80,7 +80,9 @@ function meaningOf(name: string, step: Step, { tools = [], manual, learnt }: Glo
   const named = verbOf(name);
   const tool = tools.find((each) => each.name === name);
   if (tool) {
-    const described = named === 'unknown' ? verbByDescription(tool.description ?? '') : named;
+    const said = verbByDescription(tool.description ?? '');
+    // To key something in is to type it.
+    const described = named === 'unknown' || (named === 'key' && said === 'type') ? said : named;
     return described === 'unknown' && step.actions.length === 0 ? (learnt?.(name) ?? described) : described;
   }
   if (step.actions.length === 0) return named === 'unknown' ? (learnt?.(name) ?? manual?.verbOf(name) ?? named) : named;

@@ -66,7 +66,7 @@ const ACTING: [Verb, RegExp][] = [
   ['drag', /\bdrag\b/],
   ['scroll', /\b(scroll|swipe|wheel|chunk|[hv]scroll|fling)\b|^(page )?(up|down)$/],
   ['hover', /\bhover\b|\b(mouse move|move (mouse|cursor|pointer))\b|^move( to)?$/],
-  ['type', /\b(type keys|press sequentially|typewrite)\b/],
+  ['type', /\b(type keys|key in|press sequentially|typewrite)\b/],
   ['navigate', /\bpress back$|\b(back|home) button$/],
   [
     'key',

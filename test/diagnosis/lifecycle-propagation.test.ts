@@ -161,3 +161,17 @@ test('a model that waits at an empty view was not told that its tab had gone', (
   expect(waiting('No controls.')).toEqual(FOUND);
   expect(waiting('The tab was closed.')).toEqual(['(lifecycle-propagation-failure@1)']);
 });
+
+test.each([
+  ['click', ['lifecycle-propagation-failure@1']],
+  ['force_stop', []],
+])("a phone's app that is stopped during a call to %s", (tool, expected) => {
+  const [pay, plan, mail] = [button('Pay', 0, 0), button('Plan', 0, 50), button('Mail', 0, 0)];
+  const run = new BuiltRun([pay, plan]).ask(listing([pay, plan]), call(tool, { index: 2 }));
+  if (tool === 'click') run.click(plan);
+  run.emit({ type: 'input', input: { kind: 'command', command: 'am force-stop shop' }, via: 'device' });
+  run.wait(200).show([mail]).tell('ok');
+  run.ask(listing([pay, plan]), call('click', { index: 1 })).click(mail);
+  run.tell('ok').ask(listing([pay, plan]), STOP);
+  expect(labels(run.end()).filter((label) => label.startsWith('lifecycle'))).toEqual(expected);
+});

@@ -153,3 +153,19 @@ test.each([
   leave();
   expect(labels(run.end())).toEqual(mismatch ? ['tool-schema-mismatch@2'] : []);
 });
+
+test('PRESS of a ref is a click, and of F5 a key', () => {
+  const { run, say } = agent((name, ref) => `CMD: ${name === 'zap' ? 'PRESS' : name} @${ref}`, LISTS.brackets, '');
+  say('CMD: PRESS @2').click(plus);
+  say('CMD: PRESS F5').press(plus, 'F5');
+  expect(labels(run.end())).toEqual(['target-grounding-error@1']);
+});
+
+test('a number past the end of a list in an unknown layout is made up, though something was clicked', () => {
+  const labelsAfter = (ref: number) => {
+    const { run, ask } = agent(FORMATS.pipes, (at, { name }) => `(${at}) View «${name}»`, '');
+    ask('zap', ref).click(plus);
+    return labels(run.end());
+  };
+  expect([labelsAfter(3), labelsAfter(14)]).toEqual([[], ['observation-hallucination@1']]);
+});

@@ -54,7 +54,9 @@ export function argumentsOf(operands: Operands, verb: Verb, typed: string | unde
   if (first === undefined) return {};
   if (isSignOff(verb))
     return verdictIn(first) === undefined ? { text: unwrapped(whole) } : { outcome: first, text: unwrapped(rest) };
-  if (verb === 'key') return { key: unwrapped(whole) };
+  // `PRESS @3` is of an element, and `PRESS F5` of a key.
+  const isElement = rest === '' && isRef(first) && !/^f\d+$/i.test(first) && typed !== first;
+  if (verb === 'key') return isElement ? target(first) : { key: unwrapped(whole) };
   if (verb === 'navigate') return { url: unwrapped(whole) };
   if (verb === 'wait' || verb === 'look') return {};
   if (verb === 'scroll' || verb === 'drag' || (verb === 'unknown' && DIRECTION.test(first))) {
