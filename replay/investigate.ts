@@ -36,7 +36,7 @@ export async function investigate<K extends InvestigationKind, R extends ReportO
   let record: Investigation = {
     format: FORMAT_VERSION,
     id,
-    kind: kind as InvestigationKind,
+    kind,
     createdAt: new Date().toISOString(),
     source,
     owner: thisProcess(),

@@ -89,7 +89,11 @@ function meaningOf(name: string, step: Step, { tools = [], manual, learnt }: Glo
   // An agent's own word may not mean what it does elsewhere: `KEY 3 hello`, `GO 7`.
   if (fits(named, step) && named !== 'key') return named;
   const lesson = manual?.verbOf(name) ?? 'unknown';
-  return fits(lesson, step) ? lesson : named;
+  if (fits(lesson, step)) return lesson;
+  // No key types words: `enter 3 "Ada"`.
+  return named === 'key' && step.actions.some(({ type, text = '' }) => type === 'type' && text.length > 1)
+    ? 'type'
+    : named;
 }
 
 function intentOf(call: Call, alone: boolean, step: Step, glossary: Glossary): Intent {

@@ -13,3 +13,7 @@ test("the model's earlier calls are not elements", () => {
     namesOf('<input id=0>User</input>\n<input id=1></input>\nSo far: {"action":"type","id":0,"text":"Login"}', '0'),
   ).toEqual(['User']);
 });
+
+test.each(['«Pay now»', '“Pay now”', '「Pay now」'])('%s is a name without its marks', (name) => {
+  expect(namesOf(`(1) Button ${name}\n(2) Button «Back»`, '1')?.[0]).toBe('Pay now');
+});

@@ -169,3 +169,13 @@ test('a number past the end of a list in an unknown layout is made up, though so
   };
   expect([labelsAfter(3), labelsAfter(14)]).toEqual([[], ['observation-hallucination@1']]);
 });
+
+test.each(['enter', 'key'])('%s with a ref and words is typing, where words were typed', (word) => {
+  const labelsAfter = (typed: string) => {
+    const run = new BuiltRun(SCREEN, {}, `Reply with one of:\nNEXT> poke <number>\nNEXT> ${word} <number> "<words>"`);
+    const shown = SCREEN.map((node, at) => LISTS.brackets(`${at + 1}`, node)).join('\n');
+    run.ask(shown, { text: `NEXT> ${word} 1 "Ada Byron"` }).type(SCREEN[0], typed);
+    return labels(run.end());
+  };
+  expect([labelsAfter('Ada Byron'), labelsAfter('AdaByron')]).toEqual([[], ['parameter-semantics-error@1']]);
+});

@@ -157,7 +157,12 @@ test('markup in any recorded text stays text, in every view', async () => {
   await textOf(seen).toContain('This image cannot be shown');
   await seen.getByRole('tab', { name: 'Text' }).click();
   await textOf(seen).toContain(markup);
-  for (const tab of await page.getByRole('tablist', { name: 'Details' }).getByRole('tab').all()) {
+  // The Source panel shows the agent's code, and nothing recorded.
+  for (const tab of await page
+    .getByRole('tablist', { name: 'Details' })
+    .getByRole('tab')
+    .filter({ hasNotText: 'Source' })
+    .all()) {
     await tab.click();
     await textOf(page.getByRole('tabpanel')).toContain(markup);
   }

@@ -5,7 +5,7 @@ import type { Verb } from '../verbs.ts';
 export interface Teaching {
   manual: Manual;
   /** By its name, its lesson, and what it was seen to do. */
-  meaningOf(name: string): Verb;
+  meaningOf: (name: string) => Verb;
   /** What the screen got in this step, if any text. */
   typed?: string;
 }
