@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 // The limits only catch hangs: these tests start real browsers, and none of them measures speed.
 const limits = { testTimeout: 180_000, hookTimeout: 120_000, expect: { poll: { timeout: 60_000 } } };
 
-// Campaigns at full size, which do not fit in CI's 15 minutes.
+// What does not fit in CI's 15 minutes.
 const LONG = 'test/**/*.long.test.ts';
 
 // Node reads this file at every start, which doubles its cost. The tests reach no outside host.

@@ -1,4 +1,4 @@
-// Checks each project with the native compiler, which is six times as fast. ESLint still needs `typescript` itself.
+// Checks each project with the native compiler, which is six times as fast. The build and the import check use `typescript` itself.
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 

@@ -49,7 +49,6 @@ export function ListTable<T extends { id: string }>({
 }: Props<T>): ReactNode {
   const { cursor, chosen } = selection;
   const scroller = useRef<HTMLDivElement>(null);
-  // eslint-disable-next-line react-hooks/incompatible-library -- nothing that it returns is handed to a memoised child
   const shown = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,

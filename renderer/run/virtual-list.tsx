@@ -21,7 +21,6 @@ interface Props extends Omit<HTMLAttributes<HTMLDivElement>, 'children'> {
 /** A list that scrolls, and draws only the rows in view. */
 export function VirtualList({ count, heightOf, measured, current = -1, children, ...rest }: Props): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
-  // eslint-disable-next-line react-hooks/incompatible-library -- nothing that it returns is handed to a memoised child
   const rows = useVirtualizer({
     count,
     getScrollElement: () => scroller.current,

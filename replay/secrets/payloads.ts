@@ -7,8 +7,8 @@ import type { Rewriter } from './rewriter.ts';
 const BLOB_REFERENCE = /,?(?:"(\w+)":)?"([\da-f]{64})"/g;
 const MAX_UNPACKED_BYTES = 256 << 20;
 const PICTURE =
-  /^(?:\x89PNG|\xff\xd8\xff|GIF8|RIFF.{4}WEBP|BM.{4}\0{4}|\0\0\x01\0|II\*\0|MM\0\*|.{4}ftyp|\x1aE\xdf\xa3)/s; // eslint-disable-line no-control-regex
-const ARCHIVE = /^(?:PK\x03\x04|%PDF|7z\xbc\xaf|\xfd7zXZ|BZh|\(\xb5\/\xfd|Rar!)/; // eslint-disable-line no-control-regex
+  /^(?:\x89PNG|\xff\xd8\xff|GIF8|RIFF.{4}WEBP|BM.{4}\0{4}|\0\0\x01\0|II\*\0|MM\0\*|.{4}ftyp|\x1aE\xdf\xa3)/s; // oxlint-disable-line no-control-regex
+const ARCHIVE = /^(?:PK\x03\x04|%PDF|7z\xbc\xaf|\xfd7zXZ|BZh|\(\xb5\/\xfd|Rar!)/; // oxlint-disable-line no-control-regex
 
 /** Every string of a JSON text that may name a blob, with the key that it stands under. */
 export function blobsIn(json: string): { id: string; key: string | undefined }[] {

@@ -16,7 +16,7 @@ interface Line {
 }
 
 const LINE_PX = 23;
-// eslint-disable-next-line no-control-regex -- a terminal's colour and cursor codes start with the escape character
+// oxlint-disable-next-line no-control-regex -- a terminal's colour and cursor codes start with the escape character
 const TERMINAL_CODES = /\x1b\[[0-?]*[ -/]*[@-~]/g;
 
 export function consoleLines(events: readonly RunEvent[]): Line[] {

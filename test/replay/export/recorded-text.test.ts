@@ -133,6 +133,7 @@ test('the app is told what the CLI is, less the flags', () => {
 });
 
 test.each(TEXTS)('in a Playwright test, %j is only ever a string or a comment', async (text) => {
+  // oxlint-disable-next-line no-eval -- the text is a literal of our own making
   for (const lines of [false, true]) expect((0, eval)(new Source().text(text, { lines }))).toBe(text);
   const workspace = Workspace.forTest();
   const shapeOf = async (said: string) => {

@@ -42,7 +42,7 @@ function shiftClock(shiftMs: number): void {
   const { Now } = temporal;
   const trueZoned = Now.zonedDateTimeISO?.bind(Now);
   const zoned = (zone: unknown): Record<string, Method> =>
-    (trueZoned?.(zone) as { add: Method }).add({ milliseconds: shiftMs }) as Record<string, Method>;
+    (trueZoned?.(zone) as { add: Method } | undefined)?.add({ milliseconds: shiftMs }) as Record<string, Method>;
   Object.assign(Now, {
     zonedDateTimeISO: zoned,
     instant: () => zoned('UTC').toInstant?.(),
