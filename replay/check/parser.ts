@@ -6,6 +6,36 @@ const require = createRequire(import.meta.url);
 /** The later stages recurse over the tree. */
 const DEEPEST = 600;
 const NEVER_READ = /^jsx_(self_closing_)?element$|^(interface|type_alias)_declaration$|^type_annotation$/;
+const UNREAD = new Set([
+  'comment',
+  'line_continuation',
+  'string_start',
+  'string_end',
+  'type_arguments',
+  'type_parameters',
+]);
+const LEAVES = new Set([
+  'identifier',
+  'property_identifier',
+  'shorthand_property_identifier',
+  'integer',
+  'number',
+  'string_content',
+  'string_fragment',
+  'type',
+  'type_annotation',
+  'interface_declaration',
+  'type_alias_declaration',
+]);
+const WITH_OPERATOR = new Set([
+  'binary_operator',
+  'boolean_operator',
+  'unary_operator',
+  'comparison_operator',
+  'binary_expression',
+  'unary_expression',
+]);
+const NAMED = new WeakMap<TreeSitter.Language, boolean[]>();
 
 /** The tree, or the offset of the first thing that makes no sense. */
 export type ParseResult = { tree: Parsed } | { errorAt: number } | { tooDeep: true };
@@ -53,37 +83,37 @@ function firstError(root: TreeSitter.Node): TreeSitter.Node | undefined {
   return undefined;
 }
 
-/** A cursor is several times as fast as the nodes' own methods. */
+/** Each question to the cursor is a call into WebAssembly, and they cost more than the parsing. So few are asked. */
 function copied(tree: TreeSitter.Tree): ParseResult {
   const cursor = tree.walk();
-  const read = (field: string | null): Parsed => ({
-    type: cursor.nodeType,
-    field,
+  const { language } = tree;
+  const named = NAMED.get(language) ?? Array.from(language.types, (_, id) => language.nodeTypeIsNamed(id));
+  NAMED.set(language, named);
+  const read = (type: string): Parsed => ({
+    type,
+    field: cursor.currentFieldName,
     start: cursor.startIndex,
     end: cursor.endIndex,
     children: [],
   });
-  const root = read(null);
+  const root = read(cursor.nodeType);
   const path = [root];
   try {
     let moved = cursor.gotoFirstChild();
-    while (path.length > 0) {
+    for (let parent = path.at(-1); parent; parent = path.at(-1)) {
       if (path.length > DEEPEST) return { tooDeep: true };
       if (!moved) {
         path.pop();
         moved = cursor.gotoParent() && cursor.gotoNextSibling();
         continue;
       }
-      const field = cursor.currentFieldName;
-      const node = field !== null || cursor.nodeIsNamed ? read(field) : undefined;
-      if (node && node.type !== 'comment' && node.type !== 'line_continuation') {
-        path.at(-1)?.children.push(node);
-        if (cursor.gotoFirstChild()) {
-          path.push(node);
-          continue;
-        }
-      }
-      moved = cursor.gotoNextSibling();
+      const id = cursor.nodeTypeId;
+      const type = language.types[id] ?? 'ERROR';
+      const isKept = named[id] ? !UNREAD.has(type) : WITH_OPERATOR.has(parent.type);
+      const node = isKept ? read(type) : undefined;
+      if (node) parent.children.push(node);
+      if (node && named[id] && !LEAVES.has(type) && cursor.gotoFirstChild()) path.push(node);
+      else moved = cursor.gotoNextSibling();
     }
     return { tree: root };
   } finally {

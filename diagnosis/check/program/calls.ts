@@ -17,12 +17,14 @@ const MOST_NAMESAKES = 20;
 
 export function linkCalls(files: readonly SourceFile[], modules: Modules): void {
   const linker = new Linker(files, modules);
-  const nodes = files.flatMap((file) => file.nodes);
-  for (const node of nodes) {
-    if (node.is('call')) link(node, linker.targetsOf(node));
-    else if (isReference(node)) link(node, linker.meant(node) ?? []);
+  const calls: Node[] = [];
+  for (const { nodes } of files) {
+    for (const node of nodes) {
+      if (node.is('call')) calls.push(node);
+      link(node, node.is('call') ? linker.targetsOf(node) : isReference(node) ? (linker.meant(node) ?? []) : []);
+    }
   }
-  for (const node of nodes) if (node.is('call') && node.targets.length === 0) linkThroughValues(node);
+  for (const call of calls) if (call.targets.length === 0) linkThroughValues(call);
 }
 
 export function constructorOf(made: Class): Scope[] {

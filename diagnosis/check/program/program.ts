@@ -25,8 +25,8 @@ export class Program {
   readonly files: readonly SourceFile[];
   readonly prompts: readonly PromptFile[];
   readonly loops: AgentLoop[];
-  private readonly nodes: Node[];
-  private readonly withEffects: Node[];
+  private readonly byKind = new Map<Node['kind'], Node[]>();
+  private readonly withEffects: Node[] = [];
   private readonly packageFolders: string[];
 
   /** `packages` gives the folder of each package of a monorepo, by its name. */
@@ -39,13 +39,17 @@ export class Program {
     bind(files, modules);
     linkCalls(files, modules);
     markEffects(files);
-    this.nodes = files.flatMap(({ nodes }) => nodes);
-    this.withEffects = this.nodes.filter(({ effect }) => effect);
+    for (const { nodes } of files) {
+      for (const node of nodes) {
+        if (!this.byKind.get(node.kind)?.push(node)) this.byKind.set(node.kind, [node]);
+        if (node.effect) this.withEffects.push(node);
+      }
+    }
     this.loops = agentLoops(this.every('loop'));
   }
 
   every(kind: Node['kind']): Node[] {
-    return this.nodes.filter((node) => node.kind === kind);
+    return this.byKind.get(kind) ?? [];
   }
 
   sites(...effects: Effect[]): Node[] {

@@ -1,6 +1,5 @@
 import { nodesRunBy } from '../program/effects.ts';
 import { pathOf } from '../program/paths.ts';
-import type { Program } from '../program/program.ts';
 import type { SourceFile } from '../program/scope.ts';
 import type { Node } from '../syntax/node.ts';
 import type { Rule } from './rule.ts';
@@ -33,10 +32,13 @@ server.tool('click', async ({ selector }) => {
   },
   find(program) {
     const listening = new Set(program.sites('dialog').map(({ scope }) => scope.file));
+    const tools = program.files.flatMap(({ scopes }) => scopes.filter(({ isTool }) => isTool));
+    const ofTools = new Set(tools.flatMap(({ node }) => nodesRunBy(node, 4)));
     const byPackage = new Map<string, Node>();
     for (const site of program.sites('press', 'click')) {
       const home = program.packageOf(site.scope.file);
-      if (!byPackage.has(home) && isInBrowser(site) && isModelDriven(site, program)) byPackage.set(home, site);
+      if (!byPackage.has(home) && isInBrowser(site) && (ofTools.has(site) || program.loopsOf(site).length > 0))
+        byPackage.set(home, site);
     }
     return [...byPackage]
       .filter(
@@ -60,11 +62,6 @@ function isInBrowser(site: Node): boolean {
     libraries.some((each) => /wright|p[uy]ppeteer|selenium/.test(each)) &&
     !libraries.some((each) => /appium/.test(each))
   );
-}
-
-function isModelDriven(site: Node, program: Program): boolean {
-  const tools = program.files.flatMap(({ scopes }) => scopes.filter(({ isTool }) => isTool));
-  return program.loopsOf(site).length > 0 || tools.some(({ node }) => nodesRunBy(node, 4).includes(site));
 }
 
 function uses(file: SourceFile, other: SourceFile): boolean {

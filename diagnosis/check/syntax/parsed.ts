@@ -1,6 +1,6 @@
 export type Language = 'python' | 'javascript' | 'typescript' | 'tsx';
 
-/** A node of tree-sitter's tree, copied out of its memory. Of the punctuation, only what fills a field is kept. */
+/** A node of tree-sitter's tree, copied out of its memory. Of the punctuation, only operators are kept. */
 export interface Parsed {
   type: string;
   field: string | null;
