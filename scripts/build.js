@@ -41,6 +41,7 @@ const parts = {
         cli: 'cli/main.ts',
         reaper: 'recorder/process/reaper-main.ts',
         'desktop-worker': 'recorder/surfaces/desktop/worker/main.ts',
+        'parser-thread': 'replay/check/parser-thread-main.ts',
         'check-worker': 'server/checking/worker-main.ts',
         client: 'recorder/client.ts',
         'session-holder': 'replay/session/holder-main.ts',

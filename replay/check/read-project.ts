@@ -9,11 +9,14 @@ import type { SourceFile } from '../../diagnosis/check/program/scope.ts';
 import { pathFrom, projectOf } from './folders.ts';
 import { importedFiles } from './imported-files.ts';
 import { kindOf, kindOfNamed, textExclusion, type Kind } from './kinds.ts';
+import { withParserThreads } from './parser-threads.ts';
 import { openParser, type Parse } from './parser.ts';
 import { readSource, whyUnread } from './source-text.ts';
 import { walk } from './walk.ts';
 
 const MOST_IMPORTED = 300;
+/** With fewer files, starting the threads costs more than they save. */
+const FEWEST_FOR_THREADS = 60;
 
 export interface ReadProject {
   /** What was named, as a real path. */
@@ -33,11 +36,22 @@ export interface ReadProject {
 
 export async function readProject(written: string): Promise<ReadProject> {
   const named = realPath(written);
-  const parse = await openParser();
   if (fs.statSync(named).isDirectory()) {
     const listing = walk(named);
     const project: ReadProject = { ...listing, named, folder: named, root: named, files: [], prompts: [] };
-    for (const { file, kind } of listing.files) await add(project, file, kind, parse);
+    if (listing.files.length < FEWEST_FOR_THREADS) {
+      const parse = await openParser();
+      for (const { file, kind } of listing.files) await add(project, file, kind, parse);
+      return project;
+    }
+    await withParserThreads((parse) =>
+      Promise.all(listing.files.map(({ file, kind }) => add(project, file, kind, parse))),
+    );
+    // The threads end in any order, and the result must not depend on it.
+    const places = new Map(listing.files.map(({ file }, index) => [file, index]));
+    const order = (a: string, b: string): number => (places.get(a) ?? -1) - (places.get(b) ?? -1);
+    project.files.sort((a, b) => order(a.path, b.path));
+    project.skipped.sort((a, b) => order(a.file, b.file));
     return project;
   }
 
@@ -54,6 +68,7 @@ export async function readProject(written: string): Promise<ReadProject> {
   const only = pathFrom(root, named);
   const empty = { files: [], prompts: [], packages: new Map<string, string>(), skipped: [], excluded: [] };
   const project: ReadProject = { named, folder, root, only, ...empty };
+  const parse = await openParser();
   await add(project, only, kind, parse);
   const seen = new Set([only]);
   for (const source of project.files)
