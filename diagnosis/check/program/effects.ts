@@ -1,6 +1,6 @@
 // What each function does to the model and the screen, itself or through the functions that it calls.
 import type { Node } from '../syntax/node.ts';
-import { effectOf, isDriver, LOOKS, ofCommand, sends, type Effect } from './apis.ts';
+import { ACTS, effectOf, isDriver, LOOKS, ofCommand, sends, type Effect } from './apis.ts';
 import type { Scope, SourceFile } from './scope.ts';
 
 /** Guessed calls make a longer chain meaningless. */
@@ -82,11 +82,7 @@ function spread(sources: Node[]): void {
 }
 
 function isPoll(node: Node): boolean {
-  if (
-    !node.is('loop') ||
-    doesWithin(node, ['model', 'click', 'press', 'type', 'fill', 'key', 'drag', 'scroll', 'navigate'], 4)
-  )
-    return false;
+  if (!node.is('loop') || doesWithin(node, ['model', ...ACTS], 4)) return false;
   const canLeave = !node.child(0).is('assign') || node.all.some((each) => each.is('break') || each.is('return'));
   const compares = node.all.some(
     (each) => each.is('op', '==', '!=') || each.callee === 'equals' || does(each, ['digest'], 2),

@@ -73,6 +73,10 @@ export function triesAround(site: Node): Node[] {
   );
 }
 
+export function isInCatch(node: Node): boolean {
+  return node.above.some((each) => each.is('catch'));
+}
+
 export function leaves(block: Node): boolean {
   const last = block.is('block') ? block.child(-1) : block;
   return (

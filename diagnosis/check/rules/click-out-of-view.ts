@@ -1,5 +1,5 @@
 import { does } from '../program/effects.ts';
-import { isGuardedBefore } from '../program/guards.ts';
+import { isGuardedBefore, isInCatch } from '../program/guards.ts';
 import { inputOf } from '../program/inputs.ts';
 import type { Node } from '../syntax/node.ts';
 import type { Rule, Warning } from './rule.ts';
@@ -25,8 +25,7 @@ def press(page, element):
     program.sites('click', 'press').flatMap((site): Warning[] => {
       const isReady = (node: Node): boolean => does(node, ['reveal', 'hit-test'], 3);
       const isForced =
-        site.all.some((node) => node.label === 'force' && node.is('constant', 'true')) &&
-        !site.above.some((each) => each.is('catch'));
+        site.all.some((node) => node.label === 'force' && node.is('constant', 'true')) && !isInCatch(site);
       if (isForced)
         return isGuardedBefore(site, isReady)
           ? []

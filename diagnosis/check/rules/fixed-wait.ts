@@ -1,6 +1,6 @@
 import type { Effect } from '../program/apis.ts';
 import { does } from '../program/effects.ts';
-import { isGuardedAfter, isGuardedBefore, runAfter } from '../program/guards.ts';
+import { isGuardedAfter, isGuardedBefore, runAfter, isInCatch } from '../program/guards.ts';
 import { numberOf, pathOf } from '../program/paths.ts';
 import type { Program } from '../program/program.ts';
 import type { Scope } from '../program/scope.ts';
@@ -32,7 +32,7 @@ def step(page, selector):
   find: (program) =>
     program.sites(...CHANGING).flatMap((site): Warning[] => {
       if (
-        isRecovery(site) ||
+        isInCatch(site) ||
         waitsItself(site) ||
         runAfter(site).some((node) => node.effect && CHANGING.includes(node.effect))
       )
@@ -55,15 +55,7 @@ def step(page, selector):
 
 function settles(node: Node): boolean {
   // A call that could do any action waits only after some of them.
-  return (
-    does(node, ['settle'], 3) &&
-    (node.effect === 'settle' || !does(node, CHANGING, 4)) &&
-    !node.above.some((each) => each.is('catch'))
-  );
-}
-
-function isRecovery(node: Node): boolean {
-  return node.above.some((each) => each.is('catch'));
+  return does(node, ['settle'], 3) && (node.effect === 'settle' || !does(node, CHANGING, 4)) && !isInCatch(node);
 }
 
 /** A driver's own navigation waits for the page to load, unless it is told not to. */
@@ -78,11 +70,11 @@ function waitsItself(site: Node): boolean {
 
 function settlesBeforeLooking(site: Node, program: Program): boolean {
   const loops = program.loopsOf(site);
-  const home = program.packageOf(site.scope.file);
+  const home = site.scope.file.home;
   const looks = (
     loops.length > 0
       ? loops.flatMap(({ nodes }) => nodes)
-      : program.sites('picture', 'page').filter(({ scope }) => program.packageOf(scope.file) === home)
+      : program.sites('picture', 'page').filter(({ scope }) => scope.file.home === home)
   ).filter(
     (node) =>
       (node.effect === 'picture' || node.effect === 'page') && !node.above.some(({ effect }) => effect === 'settle'),
@@ -112,7 +104,7 @@ function isPause(node: Node): boolean {
     node.targets.length > 0 &&
     node.targets.every(({ reaches }) => reaches.size === 1 && reaches.has('sleep'));
   const isUnknown = node.targets.length === 0 && /\b(sleep|delay)$/.test(node.is('call') ? pathOf(node.child(0)) : '');
-  if ((node.effect !== 'sleep' && !isHelper && !isUnknown) || isRecovery(node)) return false;
+  if ((node.effect !== 'sleep' && !isHelper && !isUnknown) || isInCatch(node)) return false;
   const amount = numberOf(node.child(node.callee === 'setTimeout' ? -1 : 1));
   const inSeconds = node.scope.file.language === 'python' && !/timeout/i.test(node.callee);
   return amount === undefined || amount * (inSeconds ? 1000 : 1) >= SHORTEST_WAIT_MS;

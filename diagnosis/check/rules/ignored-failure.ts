@@ -1,5 +1,6 @@
 import { ACTS } from '../program/apis.ts';
 import { does } from '../program/effects.ts';
+import { isInCatch } from '../program/guards.ts';
 import { isDiscarded } from '../program/handlers.ts';
 import type { Scope } from '../program/scope.ts';
 import type { Node } from '../syntax/node.ts';
@@ -45,7 +46,5 @@ def tool(page, pixels):
 };
 
 function answersFalse({ returns }: Scope): boolean {
-  return returns.some(
-    (each: Node) => each.child(0).is('constant', 'false') && each.above.some((node) => node.is('catch')),
-  );
+  return returns.some((each: Node) => each.child(0).is('constant', 'false') && isInCatch(each));
 }

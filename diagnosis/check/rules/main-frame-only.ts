@@ -27,16 +27,11 @@ def step(page, client):
     const seesFrames = (node: Node): boolean =>
       (node.is('member') && FRAMES.test(node.name)) ||
       (node.is('text') && /contentDocument|contentWindow/.test(node.name));
-    const aware = new Set(
-      program.files.filter(({ nodes }) => nodes.some(seesFrames)).map((file) => program.packageOf(file)),
-    );
+    const aware = new Set(program.files.filter(({ nodes }) => nodes.some(seesFrames)).map((file) => file.home));
     const shown = new Set(program.sites('model').flatMap((call) => call.args.flatMap((each) => sourcesOf(each).nodes)));
     return program
       .sites('query', 'box')
-      .filter(
-        (site) =>
-          shown.has(site) && !aware.has(program.packageOf(site.scope.file)) && LISTS_CONTROLS.test(scriptOf(site)),
-      )
+      .filter((site) => shown.has(site) && !aware.has(site.scope.file.home) && LISTS_CONTROLS.test(scriptOf(site)))
       .map((at) => ({
         at,
         message:

@@ -33,8 +33,7 @@ def run(page, client):
         (loop) =>
           !canHandOff(loop) &&
           !program.prompts.some(
-            (prompt) =>
-              TO_A_PERSON.test(prompt.text) && program.packageOf(prompt) === program.packageOf(loop.node.scope.file),
+            (prompt) => TO_A_PERSON.test(prompt.text) && program.packageOf(prompt) === loop.node.scope.file.home,
           ),
       )
       .map(({ node }) => ({

@@ -1,5 +1,6 @@
 import { does, nodesRunBy } from '../program/effects.ts';
 import { sourcesOf } from '../program/flow.ts';
+import { isInCatch } from '../program/guards.ts';
 import { isEmpty } from '../program/handlers.ts';
 import { testsOf } from '../program/inputs.ts';
 import { pathOf } from '../program/paths.ts';
@@ -43,10 +44,6 @@ def capture():
       // The handler of errors is the place to mend.
       .sort((a, b) => Number(isInCatch(b.at)) - Number(isInCatch(a.at))),
 };
-
-function isInCatch(node: Node): boolean {
-  return node.above.some((each) => each.is('catch'));
-}
 
 /** A handler round the capture returns an empty value, which some caller uses with no test. */
 function givesNothing(result: Node): boolean {

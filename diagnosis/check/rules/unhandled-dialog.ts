@@ -36,15 +36,12 @@ server.tool('click', async ({ selector }) => {
     const ofTools = new Set(tools.flatMap(({ node }) => nodesRunBy(node, 4)));
     const byPackage = new Map<string, Node>();
     for (const site of program.sites('press', 'click')) {
-      const home = program.packageOf(site.scope.file);
+      const home = site.scope.file.home;
       if (!byPackage.has(home) && isInBrowser(site) && (ofTools.has(site) || program.loopsOf(site).length > 0))
         byPackage.set(home, site);
     }
     return [...byPackage]
-      .filter(
-        ([home, site]) =>
-          ![...listening].some((file) => program.packageOf(file) === home || uses(site.scope.file, file)),
-      )
+      .filter(([home, site]) => ![...listening].some((file) => file.home === home || uses(site.scope.file, file)))
       .map(([, at]) => ({
         at,
         message:
